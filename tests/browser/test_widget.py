@@ -1,16 +1,19 @@
 """The widget on a second origin, under a strict policy."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from serve import Gateway
+from tests.released import json_fields, lost
 from tests.support.site import reply, running
 
 ROBOTS = "User-agent: GPTBot\nDisallow: /\n\nUser-agent: *\nDisallow: /admin/\nDisallow: /<b>\n"
 LISTEN = """
 window.events = [];
 for (const type of ["maycrawl-result", "maycrawl-error"])
-  addEventListener(type, (event) => events.push(event.detail));
+  addEventListener(type, (event) => events.push({...event.detail, type}));
 """
 
 
@@ -109,3 +112,19 @@ def test_light_and_dark_are_both_accessible(embed, page, accessibility_faults, s
     widgets = embed('<may-crawl site="site.test"></may-crawl><may-crawl></may-crawl>')
     expect(widgets.locator(".card").first).to_have_css("background-color", colour)
     assert accessibility_faults() == []
+
+
+def test_nothing_released_is_lost(embed, page, api):
+    widgets = embed('<may-crawl site="site.test"></may-crawl><may-crawl site="10.0.0.7"></may-crawl>')
+    expect(widgets.locator(".card").first).to_be_visible()
+    expect(widgets.locator("[data-kind=address-refused]")).to_be_visible()
+    script = api.get("/widget.js").body.decode()
+    attributes = page.evaluate("customElements.get('may-crawl').observedAttributes")
+    parts = widgets.locator("[part]").evaluate_all("all => all.flatMap(one => [...one.part])")
+    found = [
+        *(f"attribute {name}" for name in attributes + re.findall(r":host\(\[(theme)=", script)),
+        *(f"part {name}" for name in parts),
+        *(f"variable {name}" for name in re.findall(r"var\((--maycrawl-[a-z-]+)", script)),
+        *(f"{event['type']} {field}" for event in page.evaluate("events") for field in json_fields(event)),
+    ]
+    assert lost("widget", found) == []

@@ -189,11 +189,6 @@ def test_bad_arguments(arguments):
         maycrawl.parse(ADMIN).allowed(*arguments)
 
 
-def test_the_public_names_exist():
-    assert {"parse", "fetch", "audit", "diff", "fix"} <= set(maycrawl.__all__)
-    assert all(getattr(maycrawl, name) for name in maycrawl.__all__)
-
-
 def test_the_core_loads_no_network_code():
     code = "import sys, maycrawl; maycrawl.audit('x').robots.warnings; print(*sys.modules)"
     loaded = subprocess.check_output(
