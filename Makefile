@@ -9,7 +9,10 @@ SAM := SAM_CLI_TELEMETRY=0 .tools/sam/bin/sam
 NO_AWS := AWS_EC2_METADATA_DISABLED=true AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test \
 	AWS_DEFAULT_REGION=us-east-1 AWS_ENDPOINT_URL=http://127.0.0.1:9
 
-.PHONY: serve test lint lint-python lint-js lint-template bench fuzz deploy pins clean \
+OPENAPI := PYTHONPATH=layers/matcher:functions/api .tools/layer/bin/python -c \
+	"from maycrawl_api import assets; print(assets.openapi().text)"
+
+.PHONY: serve test web lint lint-python lint-js lint-template bench fuzz deploy pins clean \
 	build-MatcherLayer build-ApiFunction
 
 serve: .tools/layer/ready
@@ -25,9 +28,15 @@ lint-python: .tools/dev/ready
 	$(DEV)/ruff check .
 	$(DEV)/ruff format --check .
 	$(DEV)/mypy
+	PYTHONPATH=layers/matcher:functions/api $(DEV)/lint-imports --no-cache
 
-lint-js: node_modules/ready
+lint-js: node_modules/ready .tools/layer/ready
 	npm run --silent lint
+	$(OPENAPI) | node scripts/bundle.js --check
+
+# The bundles are committed, so that `make serve` and `make deploy` need no npm.
+web: node_modules/ready .tools/layer/ready
+	$(OPENAPI) | node scripts/bundle.js
 
 lint-template: .tools/sam/ready
 	$(PYTHON) scripts/quiet_sam.py .tools/sam/config

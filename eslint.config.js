@@ -4,7 +4,7 @@ import globals from "globals";
 const MARKUP_SINKS = ["innerHTML", "outerHTML", "insertAdjacentHTML", "setHTMLUnsafe"];
 
 export default [
-  { ignores: [".tools/", ".aws-sam/", ".venv/"] },
+  { ignores: [".tools/", ".aws-sam/", ".venv/", "functions/api/maycrawl_api/bundles/"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },
@@ -14,4 +14,5 @@ export default [
       "no-restricted-properties": ["error", ...MARKUP_SINKS.map((property) => ({ property }))],
     },
   },
+  { files: ["scripts/*.js"], languageOptions: { globals: globals.node } },
 ];

@@ -9,7 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 UV = ROOT / ".tools/uv/bin/uv"
 RUNTIME = "3.13"
-_BYTECODE = shutil.ignore_patterns("__pycache__")
+_NOT_SHIPPED = shutil.ignore_patterns("__pycache__", "web")
 
 
 def runtime_python() -> str | None:
@@ -43,7 +43,7 @@ def build_layer(folder: Path, python: str) -> None:
 
 
 def build_function(folder: Path) -> None:
-    shutil.copytree(ROOT / "functions/api", folder, ignore=_BYTECODE, dirs_exist_ok=True)
+    shutil.copytree(ROOT / "functions/api", folder, ignore=_NOT_SHIPPED, dirs_exist_ok=True)
 
 
 def main(what: str, folder: Path) -> None:

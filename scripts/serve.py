@@ -8,6 +8,7 @@ import sys
 import threading
 import uuid
 from collections.abc import Callable, Mapping
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 from typing import Any
@@ -90,7 +91,7 @@ class _Request(BaseHTTPRequestHandler):
 
 
 def main() -> None:
-    from maycrawl.net.fetcher import Fetcher
+    from maycrawl.hosting import fetch_files
     from maycrawl_api.cache import FileCache
     from maycrawl_api.service import Service
 
@@ -99,7 +100,9 @@ def main() -> None:
     parser.add_argument("--allow-private", action="store_true", help="also fetch from private addresses")
     options = parser.parse_args()
     try:
-        gateway = Gateway(options.port, Service(FileCache(fetch=Fetcher(options.allow_private).fetch)))
+        gateway = Gateway(
+            options.port, Service(FileCache(fetch=partial(fetch_files, allow_private=options.allow_private)))
+        )
     except OSError as error:
         sys.exit(f"Cannot listen on port {options.port}: {error.strerror}. Try: make serve PORT=8001")
     print(

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from maycrawl.net.fetcher import Fetcher
+from maycrawl._net.fetcher import Fetcher
 from maycrawl_api.cache import FileCache
 from maycrawl_api.service import Service
 from tests.support.api import Client

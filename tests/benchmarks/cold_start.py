@@ -25,9 +25,9 @@ Logger(), Metrics(), APIGatewayHttpResolver(), boto3.client("dynamodb"), httpx.C
 """
 # The deployed function cannot reach loopback, so the live check gets the local server's fetcher.
 LIVE = """
+from maycrawl.hosting import fetch_files
 def fetch(origin, names):
-    from maycrawl.net.fetcher import Fetcher
-    return Fetcher(allow_private=True).fetch(origin, names)
+    return fetch_files(origin, names, allow_private=True)
 from maycrawl_api.cache import FileCache, Table
 from maycrawl_api.service import Service
 handler = Service(FileCache(table=Table("cache"), fetch=fetch))

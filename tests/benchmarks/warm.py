@@ -4,7 +4,7 @@ import os
 import statistics
 import time
 
-from maycrawl.net.fetcher import Fetcher
+from maycrawl._net.fetcher import Fetcher
 from maycrawl_api.cache import FileCache
 from maycrawl_api.cache.table import Table
 from maycrawl_api.service import Service

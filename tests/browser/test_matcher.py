@@ -6,10 +6,10 @@ import random
 import pytest
 
 import maycrawl
-from maycrawl._json import audit_json, catalog_json, encode, verdict_json
-from maycrawl_api import assets
+from maycrawl._formats.json_reports import audit_json, catalog_json, verdict_json
+from maycrawl.hosting import encode
 from tests.support import plain
-from tests.support.data import CASES, outside_json, real_files
+from tests.support.data import CASES, ROOT, outside_json, real_files
 
 AGENTS = ["GPTBot", "Applebot", "AdsBot-Google", "MJ12bot", "*", "x (compatible; bingbot/2.0)", "constructor"]
 DIALECTS = ["rfc9309", "google", "allow-first", None]
@@ -18,8 +18,8 @@ DIALECTS = ["rfc9309", "google", "allow-first", None]
 @pytest.fixture
 def assert_same(page):
     page.evaluate(
-        f"""() => {{
-          {assets.script("matcher.js")}
+        f"""async (source) => {{
+          const {{ Matcher }} = await import("data:text/javascript," + encodeURIComponent(source));
           const catalog = {encode(catalog_json()["crawlers"]).decode()};
           window.answer = (text) => {{
             const [data, questions] = JSON.parse(text);
@@ -27,7 +27,8 @@ def assert_same(page):
             const check = ([url, agent, dialect]) => matcher.check(url, agent, dialect ?? undefined);
             return JSON.stringify(questions.map(check));
           }};
-        }}"""
+        }}""",
+        (ROOT / "functions/api/web/shared/matcher.js").read_text(),
     )
 
     def compare(data, pairs):
@@ -37,7 +38,7 @@ def assert_same(page):
         answers = json.loads(page.evaluate("text => answer(text)", json.dumps([widget, questions])))
         for question, answer in zip(questions, answers, strict=True):
             expected = verdict_json(robots.check(*question))
-            del expected["reason"]
+            del expected["reason"], expected["cause"]
             assert answer == expected, (question, data[:300])
 
     return compare

@@ -62,7 +62,7 @@ def test_changing_the_path_or_the_crawler_makes_no_request(checked):
     expect(checked.locator("#verdict details")).to_contain_text("say allowed: line 3")
     checked.get_by_label("Path or URL to test").fill("/typo")
     checked.get_by_label("Crawler or User-Agent header").fill("Foo")
-    expect(checked.locator("#verdict")).to_contain_text("Google's parser says blocked: line 12")
+    expect(checked.locator("#verdict")).to_contain_text("blocked by Google's parser: line 12")
     checked.wait_for_timeout(600)
     assert checked.requests == before
 

@@ -27,6 +27,7 @@ def test_the_whole_report(api, site):
         "url": "https://site.test/robots.txt",
         "status": 200,
         "state": "ok",
+        "cause": None,
         "redirects": [],
         "size": 41,
         "truncated": False,
@@ -46,6 +47,7 @@ def test_the_whole_report(api, site):
             "group": "*",
             "rule": DISALLOW,
             "reason": "Blocked by rule: Disallow: /admin/",
+            "cause": "line 2: Disallow: /admin/",
             "disagreements": [{"dialect": "allow-first", "allowed": True, "rule": ALLOW}],
         },
     }
@@ -145,8 +147,8 @@ def test_static_replies(api, path):
 def test_the_widget_is_small_and_holds_no_page_code(api):
     script = api.get("/widget.js").body
     assert len(gzip.compress(script)) <= 15_000
-    assert b"FileView" in api.get("/").body
-    assert b"FileView" not in script
+    assert b"v1/fix" in api.get("/").body
+    assert b"v1/fix" not in script
 
 
 def test_a_preflight_succeeds(api):

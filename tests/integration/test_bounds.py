@@ -11,9 +11,12 @@ import weakref
 import pytest
 
 import maycrawl
-from maycrawl._dialects import RFC9309
-from maycrawl._json import audit_json, encode
+from maycrawl._core.dialects import RFC9309
+from maycrawl._formats.json_reports import audit_json
+from maycrawl._robots import document_of
+from maycrawl.hosting import encode
 from maycrawl_api.cache import memory
+from maycrawl_api.replies import MAX_REPLY_BYTES
 from tests.support import hostile
 from tests.support.data import WORDPRESS
 from tests.support.schema import validator
@@ -52,7 +55,7 @@ def test_a_files_objects_are_freed_without_the_cycle_collector():
         robots = maycrawl.parse(WORDPRESS)
         audit_json(maycrawl.audit(robots))
         maycrawl.diff(robots, maycrawl.fix(robots, block="search").data)
-        reading = weakref.ref(robots.reading(RFC9309))
+        reading = weakref.ref(document_of(robots).reading(RFC9309))
         del robots
         assert reading() is None
     finally:
@@ -67,7 +70,7 @@ def test_a_hostile_pair_is_never_called_equivalent():
 
 
 def test_a_shortened_audit_still_fits_the_schema_and_lambdas_payload_limit():
-    document = audit_json(maycrawl.audit(hostile.invalid_bytes(LARGE)))
+    document = audit_json(maycrawl.audit(hostile.invalid_bytes(LARGE)), max_bytes=MAX_REPLY_BYTES)
     body = encode(document)
     assert len(json.dumps({"body": body.decode()})) < 6 * 1024 * 1024
     document["robots"]["groups"] = []  # Thousands of rules would only slow the validator.

@@ -138,6 +138,12 @@ def test_several_sites_are_fetched_side_by_side_and_a_failure_stops_nothing(cli,
     assert "[3/3]" in err
 
 
+def test_the_apis_size_limit_does_not_cut_the_json(cli, file):
+    file.write_bytes(hostile.repeats(500_000))
+    report = json.loads(cli("audit robots.txt --json")[1])["robots"]
+    assert (report["omitted"], len(report["groups"][0]["rules"])) == ([], file.read_text().count("Allow"))
+
+
 def test_lint(cli):
     assert cli("lint robots.txt")[:2] == (0, "robots.txt: no problems found.\n")
     status, out, _ = cli("lint -", "User-agent: *\nDisallow: admin\n")

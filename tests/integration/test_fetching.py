@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from maycrawl import InvalidParameter, Origin
-from maycrawl.net.fetcher import Fetcher
+from maycrawl._net.fetcher import Fetcher
 from tests.support.site import PUBLIC, endless, redirect, reply
 
 TEXT = "User-agent: *\nDisallow: /admin/\n"

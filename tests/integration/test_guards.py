@@ -9,9 +9,9 @@ from dataclasses import replace
 import pytest
 
 from maycrawl import AddressRefused, Origin
-from maycrawl.net import backend, body, deadline, guard
-from maycrawl.net import fetcher as fetching
-from maycrawl.net.fetcher import Fetcher
+from maycrawl._net import backend, body, deadline, guard
+from maycrawl._net.fetcher import Fetcher
+from maycrawl._net.resources import SITE_FILES, TEXT_FILE
 from tests.support.site import PUBLIC, redirect, reply, server_tls
 
 INSIDE = "10.0.0.7"
@@ -162,7 +162,7 @@ def no_certificate_check(monkeypatch, net):
 
 
 def no_redirect_limit(monkeypatch, net):
-    monkeypatch.setattr(fetching, "MAX_REDIRECTS", 99)
+    monkeypatch.setitem(SITE_FILES, "robots.txt", replace(TEXT_FILE, max_redirects=99))
 
 
 def time_out_per_operation(monkeypatch, net):
@@ -170,11 +170,11 @@ def time_out_per_operation(monkeypatch, net):
 
 
 def no_inflation_limit(monkeypatch, net):
-    monkeypatch.setattr(body, "_inflate", lambda chunks: iter([gzip.decompress(b"".join(chunks))]))
+    monkeypatch.setattr(body, "_inflate", lambda chunks, _: iter([gzip.decompress(b"".join(chunks))]))
 
 
 def no_byte_ceiling(monkeypatch, net):
-    monkeypatch.setattr(backend, "MAX_BYTES_RECEIVED", 10**9)
+    monkeypatch.setitem(SITE_FILES, "robots.txt", replace(TEXT_FILE, max_bytes_received=10**9))
 
 
 LOOPBACKS = [

@@ -8,7 +8,7 @@ import typer.main
 import yaml
 
 import maycrawl
-from maycrawl._lint.codes import CODES
+from maycrawl._lint.registry import all_rules
 from maycrawl.cli import app
 from tests.released import json_fields, lost
 from tests.stack.test_template import TEMPLATE
@@ -141,7 +141,7 @@ def routes(api, site, **_):
 
 
 def warnings(**_):
-    return CODES
+    return all_rules().keys()
 
 
 def template(**_):

@@ -83,7 +83,7 @@ def test_the_deployed_stack(built, given_emulator, tmp_path, pytestconfig):
 def test_the_layer_is_pure_python_with_bytecode_and_no_cli(built):
     layer = built / "MatcherLayer/python"
     assert not list(layer.rglob("*.so"))
-    assert (layer / "maycrawl/__pycache__/_parser.cpython-313.pyc").exists()
+    assert (layer / "maycrawl/_core/__pycache__/parser.cpython-313.pyc").exists()
     assert not any((layer / name).exists() for name in ("maycrawl/cli", "typer", "rich", "botocore/data/s3"))
 
 

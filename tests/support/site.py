@@ -15,7 +15,7 @@ from functools import cache
 import httpcore
 import trustme
 
-from maycrawl.net.backend import Network
+from maycrawl._net.backend import Network
 
 PUBLIC = "93.184.215.14"
 

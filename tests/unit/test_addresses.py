@@ -3,7 +3,7 @@ from ipaddress import ip_network
 import pytest
 
 from maycrawl import AddressRefused, InvalidParameter, Origin
-from maycrawl.net.guard import is_public
+from maycrawl._net.guard import is_public
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,9 @@ from datetime import UTC, datetime
 import pytest
 
 import maycrawl
-from maycrawl import Fetched, _reasoning
-from maycrawl._audit import Expectation, missed_expectations
+from maycrawl import Fetched
+from maycrawl._jobs.gate import Expectation, missed_expectations
+from maycrawl._proof import reasoning
 from tests.support import plain
 
 
@@ -58,7 +59,7 @@ def test_a_row_has_its_rule_basis_and_delay():
 
 
 def test_access_is_unknown_when_the_budget_runs_out(monkeypatch):
-    monkeypatch.setattr(_reasoning, "WORK_BUDGET", 5)
+    monkeypatch.setattr(reasoning, "WORK_BUDGET", 5)
     found = row("User-agent: *\nDisallow: /a\n", "GPTBot", "/a")
     assert (found.allowed, found.access) == (False, "unknown")
 

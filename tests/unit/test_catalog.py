@@ -9,7 +9,7 @@ from maycrawl._catalog import PURPOSES, TOKEN, by_token, other_names
 from maycrawl_api.openapi.schemas import SCHEMAS
 from tests.support.data import ROOT
 
-ROWS = json.loads((ROOT / "layers/matcher/maycrawl/data/crawlers.json").read_bytes())
+ROWS = json.loads((ROOT / "layers/matcher/maycrawl/_catalog/crawlers.json").read_bytes())
 
 
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row["token"])

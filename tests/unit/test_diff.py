@@ -4,7 +4,7 @@ import re
 import pytest
 
 import maycrawl
-from maycrawl import _reasoning
+from maycrawl._proof import reasoning
 from tests.support import plain
 from tests.support.data import WORDPRESS
 
@@ -87,7 +87,7 @@ def test_other_changes_are_listed_apart():
 
 
 def test_an_unfinished_search_never_claims_equivalence(monkeypatch):
-    monkeypatch.setattr(_reasoning, "WORK_BUDGET", 10)
+    monkeypatch.setattr(reasoning, "WORK_BUDGET", 10)
     result = maycrawl.diff(WORDPRESS, re.sub("wp-admin/\n", "wp-admin/*\n", WORDPRESS))
     assert (result.equivalent, result.complete) == (False, False)
 

@@ -3,7 +3,8 @@ import random
 import pytest
 
 import maycrawl
-from maycrawl import FixRefused, InvalidParameter, _fix
+from maycrawl import FixRefused, InvalidParameter
+from maycrawl._jobs import fix as job
 from tests.support import plain
 from tests.support.data import WORDPRESS
 
@@ -122,7 +123,7 @@ def test_refusals(old, block, reason):
     ],
 )
 def test_a_wrong_edit_does_not_get_past_the_check(monkeypatch, wish, bad_edit):
-    monkeypatch.setattr(_fix, "append_groups", lambda *_: bad_edit.encode())
+    monkeypatch.setattr(job, "append_groups", lambda *_: bad_edit.encode())
     with pytest.raises(FixRefused, match="No safe edit"):
         maycrawl.fix(STAR + "User-agent: CCBot\nDisallow: /\n" * ("allow" in wish), **wish)
 

@@ -1,6 +1,10 @@
+import importlib.util
+import pickle
 import random
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -175,7 +179,8 @@ def test_no_bytes_make_it_raise():
 
 def test_many_stars_do_not_backtrack():
     robots = maycrawl.parse("User-agent: *\nDisallow: /" + "*a" * 1500 + "b")
-    assert robots.allowed("/" + "a" * 4000, "x")
+    # The b gets this path past the screen, and in a place where no match can use it.
+    assert robots.allowed("/ab" + "a" * 4000, "x")
     assert not robots.allowed("/" + "a" * 4000 + "b", "x")
 
 
@@ -194,5 +199,32 @@ def test_the_core_loads_no_network_code():
     loaded = subprocess.check_output(
         [sys.executable, "-c", code], cwd=ROOT / "layers/matcher", text=True
     ).split()
+    unwanted = {"maycrawl._net", "maycrawl.cli", "httpx", "httpcore", "socket", "ssl", "markdown_it", "typer"}
+    assert all(map(importlib.util.find_spec, unwanted))  # Or a renamed module would pass unseen.
     assert "maycrawl._lint" in loaded
-    assert not {"maycrawl.net", "httpx", "socket", "markdown_it", "typer"} & set(loaded)
+    assert not unwanted & set(loaded)
+
+
+@pytest.mark.parametrize("rules", ["Disallow: /", "Disallow: /a", "Disallow: /*a", ""])
+def test_both_kinds_of_verdict_refuse_the_same_url(rules):
+    robots = maycrawl.parse(f"User-agent: *\n{rules}")
+    for ask in (robots.allowed, robots.check):
+        with pytest.raises(maycrawl.InvalidParameter, match="half of a Unicode"):
+            ask("/\ud800", "x")
+
+
+def test_threads_that_share_a_file_get_the_answers_of_one():
+    def answers(robots, path):
+        audit = maycrawl.audit(robots, path)
+        return audit.crawlers, robots.warnings, maycrawl.diff(robots, ADMIN)
+
+    paths = ["/", "/private/x", "/a.pdf", "/private/press"] * 4
+    shared, interval = maycrawl.parse(MIXED), sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(8) as pool:
+            together = list(pool.map(partial(answers, shared), paths))
+    finally:
+        sys.setswitchinterval(interval)
+    assert together == [answers(maycrawl.parse(MIXED), path) for path in paths]
+    assert answers(pickle.loads(pickle.dumps(shared)), "/") == together[0]

@@ -5,8 +5,9 @@ import random
 from collections import Counter
 
 import maycrawl
-from maycrawl._json import audit_json, encode
-from maycrawl._octets import is_web_page
+from maycrawl._base.octets import is_web_page
+from maycrawl._formats.json_reports import audit_json
+from maycrawl.hosting import encode
 from tests.support.data import real_files
 from tests.support.schema import validator
 

@@ -7,9 +7,11 @@ import pytest
 
 import maycrawl
 from maycrawl import Fetched
-from maycrawl._json import robots_json
-from maycrawl._lint.codes import CODES
+from maycrawl._formats.json_reports import robots_json
+from maycrawl._lint.registry import all_rules
+from tests.support import hostile
 from tests.support.data import ROOT, WORDPRESS
+from tests.support.site import reply
 
 DOCS = dict(re.findall(r"### `(.+?)`\n(.*?)(?=\n##|\Z)", (ROOT / "docs/warnings.md").read_text(), re.DOTALL))
 
@@ -50,10 +52,10 @@ def found(source, code):
 
 
 def test_every_code_has_fixtures_and_an_entry():
-    assert FIXTURES.keys() == DOCS.keys() == CODES
+    assert FIXTURES.keys() == DOCS.keys() == all_rules().keys()
 
 
-@pytest.mark.parametrize("code", sorted(CODES))
+@pytest.mark.parametrize("code", sorted(all_rules().keys()))
 def test_the_failing_fixture_draws_the_warning_and_the_clean_one_does_not(code):
     case = FIXTURES[code]
     assert [(one["severity"], one["line"]) for one in found(case["failing"], code)] == [
@@ -62,11 +64,35 @@ def test_the_failing_fixture_draws_the_warning_and_the_clean_one_does_not(code):
     assert found(case["clean"], code) == []
 
 
-@pytest.mark.parametrize("code", sorted(CODES))
-def test_the_entry_is_whole_and_its_example_is_true(code):
+@pytest.mark.parametrize("code", sorted(all_rules().keys()))
+def test_the_entry_is_whole_and_its_example_is_true(code, api, site):
     assert re.findall(r"\*\*(\w+):", DOCS[code]) == ["What", "Why", "Severity", "Fix", "Example"]
-    for example in re.findall(r"```robots\n(.*?)```", DOCS[code], re.DOTALL):
-        assert found(example, code)
+    assert all_rules()[code].summary.endswith(".")
+    [(kind, example)] = re.findall(r"```(\w+)\n(.*?)```", DOCS[code], re.DOTALL)
+    if kind == "http":
+        for exchange in example.split("\n\n"):
+            request, status, *headers = exchange.splitlines()
+            fields = dict(header.split(": ") for header in headers)
+            site.pages[request.split()[1]] = reply(WORDPRESS, int(status), **fields)
+        warnings = api.get("/v1/robots", url="site.test").json["warnings"]
+    elif kind == "request":
+        warnings = api.request(*example.split()).json["warnings"]
+    else:
+        warnings = robots_json(eval(example) if kind == "python" else maycrawl.parse(example))["warnings"]
+    assert code in [one["code"] for one in warnings]
+
+
+def test_a_check_that_runs_out_of_budget_silences_no_other():
+    text = hostile.junk(150_000).decode() + hostile.wildcards(150_000).decode()
+    text += "User-agent: CCBot\nAllow: /\nDisallow: /\nDisallow /typo\nUser-agent: GPT-Bot\n"
+    codes = {warning.code for warning in maycrawl.lint(text)}
+    assert {
+        "analysis-incomplete",
+        "block-overridden",
+        "missing-colon",
+        "misspelt-crawler",
+        "empty-group",
+    } <= codes
 
 
 def test_an_ordinary_wordpress_file_draws_nothing():
@@ -91,6 +117,9 @@ def test_an_allow_that_opens_one_folder_is_only_a_note():
 def test_repeats_are_capped_and_counted():
     warnings = found("nonsense\n" * 25, "unknown-directive")
     assert (len(warnings), warnings[-1]["message"]) == (11, "15 more of this kind are not listed.")
+    assert [warning.line for warning in maycrawl.lint("User-agent: *\nAllow: /\n" + "nonsense\n" * 25)] == [
+        *range(3, 28)
+    ]
 
 
 def test_a_web_page_or_utf16_draws_one_warning():

@@ -9,8 +9,10 @@ from typing import Any
 from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2 as Event
 
-from maycrawl._json import Json, encode
+from maycrawl.hosting import Json, encode
 
+MAX_REPLY_BYTES = 2_000_000
+"""The operator pays for every byte sent."""
 BROWSER_CACHE_SECONDS = 300
 LOCKED_DOWN = "default-src 'none'; frame-ancestors 'none'"
 

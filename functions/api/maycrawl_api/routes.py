@@ -5,14 +5,20 @@ from collections.abc import Callable
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2 as Event
 
 import maycrawl
-from maycrawl._agents import identify
-from maycrawl._json import audit_json, catalog_json, diff_json, fix_json, robots_json
-from maycrawl._paths import split_url
-from maycrawl._robots import DEFAULT_USER_AGENT
+from maycrawl.hosting import (
+    DEFAULT_USER_AGENT,
+    audit_json,
+    catalog_json,
+    diff_json,
+    fix_json,
+    identify,
+    robots_json,
+    split_url,
+)
 
 from . import assets, telemetry
 from .cache import FileCache, Files
-from .replies import BROWSER_CACHE_SECONDS, Reply, json_reply, static_reply
+from .replies import BROWSER_CACHE_SECONDS, MAX_REPLY_BYTES, Reply, json_reply, static_reply
 from .request import Query, body_bytes, two_texts, utf8_body
 
 Route = Callable[[Event], Reply]
@@ -32,14 +38,16 @@ def routes(cache: Callable[[], FileCache]) -> dict[tuple[str, str], Route]:
         query = Query(event, "url", *_CHECK_OPTIONS)
         options = _check_options(query)
         files, max_age = fetch(query, "robots.txt")
-        return json_reply(robots_json(maycrawl.parse(files["robots.txt"]), *options), max_age)
+        return json_reply(
+            robots_json(maycrawl.parse(files["robots.txt"]), *options, MAX_REPLY_BYTES), max_age
+        )
 
     def get_audit(event: Event) -> Reply:
         query = Query(event, "url", "path", "fresh")
         path = _audited_path(query)
         files, max_age = fetch(query, "robots.txt", "llms.txt")
         audit = maycrawl.audit(maycrawl.parse(files["robots.txt"]), path, files["llms.txt"])
-        return json_reply(audit_json(audit), max_age)
+        return json_reply(audit_json(audit, max_bytes=MAX_REPLY_BYTES), max_age)
 
     return {
         ("GET", "/v1/robots"): get_robots,
@@ -75,19 +83,21 @@ def _audited_path(query: Query) -> str:
 
 def _post_robots(event: Event) -> Reply:
     options = _check_options(Query(event, *_CHECK_OPTIONS))
-    return json_reply(robots_json(maycrawl.parse(body_bytes(event)), *options))
+    return json_reply(robots_json(maycrawl.parse(body_bytes(event)), *options, MAX_REPLY_BYTES))
 
 
 def _post_audit(event: Event) -> Reply:
     path = _audited_path(Query(event, "path", "fresh"))
-    return json_reply(audit_json(maycrawl.audit(body_bytes(event), path)))
+    return json_reply(audit_json(maycrawl.audit(body_bytes(event), path), max_bytes=MAX_REPLY_BYTES))
 
 
 def _post_diff(event: Event) -> Reply:
     dialect = Query(event, "dialect").one("dialect")
-    return json_reply(diff_json(maycrawl.diff(*two_texts(event), dialect)))
+    return json_reply(diff_json(maycrawl.diff(*two_texts(event), dialect), MAX_REPLY_BYTES))
 
 
 def _post_fix(event: Event) -> Reply:
     query = Query(event, "block", "allow")
-    return json_reply(fix_json(maycrawl.fix(utf8_body(event), query.every("block"), query.every("allow"))))
+    return json_reply(
+        fix_json(maycrawl.fix(utf8_body(event), query.every("block"), query.every("allow")), MAX_REPLY_BYTES)
+    )

@@ -1,10 +1,7 @@
 """From an API Gateway event to a reply. Every exception becomes an HTTP status here."""
 
-import gc
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 from aws_lambda_powertools.event_handler import APIGatewayHttpResolver
@@ -15,20 +12,6 @@ from . import telemetry
 from .cache import FileCache
 from .replies import Problem, Reply, empty_reply, problem_reply
 from .routes import Route, routes
-
-_exempt_what_is_loaded = lru_cache(gc.freeze)
-"""Acts once. What the first request leaves behind is modules and clients, which never become garbage."""
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A large file makes many objects and no cycles, and searching them takes a third of the time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        _exempt_what_is_loaded()
-        gc.enable()
 
 
 class Service:
@@ -54,8 +37,7 @@ class Service:
         telemetry.begin(request.get("requestId"), getattr(context, "aws_request_id", None))
         if method == "HEAD":
             event = event | {"requestContext": request | {"http": request["http"] | {"method": "GET"}}}
-        with _collector_paused():
-            reply = self._resolver.resolve(event, context)
+        reply = self._resolver.resolve(event, context)
         if method == "HEAD":
             reply |= {"body": "", "isBase64Encoded": False}
         # An unknown path is the caller's own text, so it stays out of the log.

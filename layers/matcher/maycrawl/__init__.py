@@ -3,25 +3,40 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from ._address import Origin
+from ._base.addresses import Origin
+from ._base.errors import (
+    AddressRefused,
+    FileUnreadable,
+    FixRefused,
+    HostNotFound,
+    InvalidParameter,
+    MaycrawlError,
+)
+from ._base.values import Disagreement, Fetched, Group, RobotsWarning, Rule, Verdict
+from ._base.version import __version__
 from ._catalog import Crawler, crawlers
-from ._errors import AddressRefused, FileUnreadable, FixRefused, HostNotFound, InvalidParameter, MaycrawlError
-from ._robots import Robots, parse
-from ._values import Fetched, Group, RobotsWarning, Rule, Verdict
-from ._version import __version__
+from ._robots import Robots, lint, parse
 
 if TYPE_CHECKING:
-    from ._audit import Audit, CrawlerVerdict, audit
-    from ._diff import Change, Diff, diff
-    from ._fix import Fix, fix
-    from ._site import audit_site, fetch
+    from ._core.llms import Link, LinkSection, Llms
+    from ._core.preferences import Conflict, Preference, Preferences
+    from ._jobs.audit import Audit, CrawlerVerdict, audit
+    from ._jobs.diff import Diff, diff
+    from ._jobs.fix import Fix, fix
+    from ._proof.changes import Change, Outcome
+    from ._proof.settings import SettingChange
+    from ._sites.site import audit_site, fetch
 else:
     # Loaded on first use: a plain verdict needs none of them, and a cold start pays for every import.
     _LATER = {
-        "._audit": ("Audit", "CrawlerVerdict", "audit"),
-        "._diff": ("Change", "Diff", "diff"),
-        "._fix": ("Fix", "fix"),
-        "._site": ("audit_site", "fetch"),
+        "._core.llms": ("Link", "LinkSection", "Llms"),
+        "._core.preferences": ("Conflict", "Preference", "Preferences"),
+        "._jobs.audit": ("Audit", "CrawlerVerdict", "audit"),
+        "._jobs.diff": ("Diff", "diff"),
+        "._jobs.fix": ("Fix", "fix"),
+        "._proof.changes": ("Change", "Outcome"),
+        "._proof.settings": ("SettingChange",),
+        "._sites.site": ("audit_site", "fetch"),
     }
 
     def __getattr__(name: str) -> object:
@@ -38,9 +53,11 @@ __all__ = [
     "AddressRefused",
     "Audit",
     "Change",
+    "Conflict",
     "Crawler",
     "CrawlerVerdict",
     "Diff",
+    "Disagreement",
     "Fetched",
     "FileUnreadable",
     "Fix",
@@ -48,11 +65,18 @@ __all__ = [
     "Group",
     "HostNotFound",
     "InvalidParameter",
+    "Link",
+    "LinkSection",
+    "Llms",
     "MaycrawlError",
     "Origin",
+    "Outcome",
+    "Preference",
+    "Preferences",
     "Robots",
     "RobotsWarning",
     "Rule",
+    "SettingChange",
     "Verdict",
     "__version__",
     "audit",
@@ -61,5 +85,6 @@ __all__ = [
     "diff",
     "fetch",
     "fix",
+    "lint",
     "parse",
 ]

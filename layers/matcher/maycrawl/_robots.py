@@ -1,188 +1,88 @@
-"""A parsed robots.txt, and the verdicts that it gives."""
+"""The public face of one parsed file."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from ._address import Origin
-from ._agents import Agent, identify
-from ._dialects import DIALECTS, RFC9309, Dialect, dialect_named
-from ._errors import FileUnreadable
-from ._matcher import Clause, Policy, RuleSet, decide
-from ._octets import as_bytes, to_octets, within_limit
-from ._parser import Reading, Selection
-from ._paths import MAX_URL_LENGTH, plain_url, split_url
-from ._values import Basis, Disagreement, Fetched, Group, RobotsWarning, Rule, State, Verdict
+from ._base.octets import as_bytes
+from ._base.paths import split_url
+from ._base.values import Fetched, Group, RobotsWarning, Verdict
+from ._core.agents import identify
+from ._core.dialects import RFC9309, dialect_named
+from ._core.document import Document
+from ._core.verdicts import explain
 
 if TYPE_CHECKING:
-    from ._access import Survey
+    from ._lint import Inspection
 
 DEFAULT_USER_AGENT = "Googlebot"
 
-_NO_RULES = RuleSet([])
-_REASONS_WITHOUT_A_RULE: dict[Basis, str] = {
-    "no-group": "Allowed: no group applies to this crawler",
-    "no-file": "Allowed: there is no robots.txt to read",
-    "unreachable": "Blocked: robots.txt is unreachable, and crawlers stay out until it answers",
-}
-
-
-class Decision(NamedTuple):
-    allowed: bool
-    basis: Basis
-    group: str | None
-    rule: Rule | None
-
-
-def deciding_clause(policy: Policy, dialect: Dialect, path: str) -> Clause | None:
-    """The clause that decides an encoded path. RFC 9309 (2.2.2) exempts robots.txt itself."""
-    path = dialect.normalise(path)
-    return None if dialect is RFC9309 and path == "/robots.txt" else decide(policy, path)
-
 
 class Robots:
-    """Made by `parse` or `fetch`. All work is done on first use, and kept."""
+    """Made by `parse` or `fetch`. Work is done on first use, and kept. Threads can share one."""
 
     def __init__(self, data: bytes, source: Fetched | None = None) -> None:
+        self._document = document = Document(data, source)
         self.source = source
-        self.state: State = source.state if source else "ok"
+        self.state = document.state
         self.size = len(data)
-        self.data = within_limit(data)
+        self.data = document.data
         """The bytes that crawlers read."""
-        self.truncated = len(self.data) < len(data) or bool(source and source.truncated)
-        self.octets = to_octets(self.data)
-        self._readings: dict[Dialect, Reading] = {}
-        self._last_asked: tuple[str | None, str | None, RuleSet] = None, None, _NO_RULES
+        self.truncated = document.truncated
+        self.octets = document.octets
+
+    def __reduce__(self) -> tuple[type["Robots"], tuple[bytes, Fetched | None]]:
+        return Robots, (self._document.given, self.source)
 
     def allowed(self, url: str, user_agent: str, dialect: str | None = None) -> bool:
-        """The bare verdict. This is the hot path: many URLs for one crawler, or many crawlers for one URL."""
-        last_agent, last_dialect, rule_set = self._last_asked
-        is_repeat = user_agent == last_agent and dialect == last_dialect
-        if not is_repeat:
-            agent = identify(user_agent, dialect)
-            policy = (self._readings.get(agent.dialect) or self.reading(agent.dialect)).policy(agent)
-            if len(policy) > 1 or self.state != "ok":
-                return self.decision(agent, split_url(url)[1]).allowed
-            rule_set = policy[0] if policy else _NO_RULES
-            self._last_asked = user_agent, dialect, rule_set
-        everywhere = rule_set.verdict_everywhere
-        # Only /robots.txt, however it is spelt, can escape a rule for the whole site.
-        if everywhere is not None and "robots" not in url and "%" not in url and len(url) <= MAX_URL_LENGTH:
-            return everywhere
-        if plain := plain_url(url):
-            if closed := rule_set.closed_prefixes:
-                return not plain[1].startswith(closed)
-            clause = rule_set.match(plain[1]) if is_repeat else rule_set.match_once(plain[1])
-            return clause is None or clause.rule.type == "allow"
-        return self.decision(identify(user_agent, dialect), split_url(url)[1]).allowed
+        """The bare verdict."""
+        return self._document.allows(identify(user_agent, dialect), split_url(url)[1])[0]
 
     def check(self, url: str, user_agent: str, dialect: str | None = None) -> Verdict:
         """The verdict, the rule behind it, and the dialects that would answer otherwise."""
-        agent = identify(user_agent, dialect)
-        site, path = split_url(url)
-        own = self.decision(agent, path)
-        others = {
-            name: self.decision(identify(user_agent, name), path)
-            for name in DIALECTS
-            if name != agent.dialect.name
-        }
-        if self.source and "://" not in site:
-            origin = Origin.parse(self.source.url)
-            site = f"{origin.scheme}://{site}" if site else str(origin)
-        return Verdict(
-            url=site + path,
-            user_agent=agent.name,
-            dialect=agent.dialect.name,
-            allowed=own.allowed,
-            basis=own.basis,
-            group=own.group,
-            rule=own.rule,
-            reason=self._reason(own, agent.dialect, path),
-            disagreements=tuple(
-                Disagreement(name, other.allowed, other.rule)
-                for name, other in others.items()
-                if other.allowed != own.allowed
-            ),
-        )
+        return explain(self._document, identify(user_agent, dialect), url)
 
     @property
     def groups(self) -> tuple[Group, ...]:
         return self.groups_in("rfc9309")
 
     def groups_in(self, dialect: str) -> tuple[Group, ...]:
-        return self.reading(dialect_named(dialect)).groups
+        return self._document.reading(dialect_named(dialect)).groups
 
     @property
     def sitemaps(self) -> tuple[str, ...]:
-        return self.reading(RFC9309).sitemaps
+        return self._document.reading(RFC9309).sitemaps
 
     def crawl_delay(self, user_agent: str, dialect: str | None = None) -> float | None:
         """The seconds that the file asks of this crawler, whether or not it supports Crawl-delay."""
-        agent = identify(user_agent, dialect)
-        reading = self.reading(agent.dialect)
-        token = reading.group_name(agent)
-        return reading.delay_of(token) if token and reading.has_settings else None
+        return self._document.crawl_delay(identify(user_agent, dialect))
 
-    @cached_property
+    @property
     def warnings(self) -> tuple[RobotsWarning, ...]:
-        from ._lint import lint
-
-        return lint(self)
+        """At most ten of a code, and one more entry that counts the rest. `lint` gives them all."""
+        return self._inspection.shown
 
     @property
     def readable(self) -> bool:
         """False when we could not see what crawlers see. A missing file is a sure answer."""
-        return self.state in ("ok", "missing")
+        return self._document.is_readable
+
+    def require_readable(self) -> None:
+        self._document.require_readable()
 
     @property
     def text(self) -> str | None:
         """None without a file, and for a body that a redirect fetched from some other kind of address."""
-        if self.state != "ok" or (self.source and not self.source.quotable):
-            return None
-        return self.data.decode("utf-8", "replace")
-
-    # The rest serves the library's other modules, and is no public interface.
-
-    def reading(self, dialect: Dialect) -> Reading:
-        reading = self._readings.get(dialect)
-        if reading is None:
-            reading = self._readings[dialect] = Reading(self.octets, dialect)
-        return reading
-
-    def selection(self, agent: Agent) -> Selection:
-        return self.reading(agent.dialect).select(agent)
-
-    def policy(self, agent: Agent) -> Policy:
-        return self.reading(agent.dialect).policy(agent)
-
-    def decision(self, agent: Agent, path: str) -> Decision:
-        if self.state == "unreachable":
-            return Decision(False, "unreachable", None, None)
-        if self.state != "ok":
-            return Decision(True, "no-file", None, None)
-        basis, group, policy = self.selection(agent)
-        clause = deciding_clause(policy, agent.dialect, path)
-        if clause is None:
-            return Decision(True, basis, group, None)
-        return Decision(clause.rule.type == "allow", basis, group, clause.rule)
+        return (
+            self.data.decode("utf-8", "replace")
+            if self.state == "ok" and self._document.is_quotable
+            else None
+        )
 
     @cached_property
-    def survey(self) -> "Survey":
-        from ._access import Survey
+    def _inspection(self) -> "Inspection":
+        from ._lint import Inspection
 
-        return Survey(self)
-
-    def require_readable(self) -> None:
-        if self.source and not self.readable:
-            raise FileUnreadable(f"{self.source.url} is {self.state}, so its rules are not known.")
-
-    def _reason(self, decision: Decision, dialect: Dialect, path: str) -> str:
-        if decision.rule:
-            return f"{'Allowed' if decision.allowed else 'Blocked'} by rule: {decision.rule}"
-        if self.state == "forbidden":
-            return "Allowed: the site refused to show robots.txt, which counts as having none"
-        if decision.group and dialect is RFC9309 and path == "/robots.txt":
-            return "Allowed: robots.txt itself is always allowed"
-        return _REASONS_WITHOUT_A_RULE.get(decision.basis, "Allowed: no rule matches")
+        return Inspection(self._document)
 
 
 def parse(data: bytes | str | Fetched) -> Robots:
@@ -190,5 +90,18 @@ def parse(data: bytes | str | Fetched) -> Robots:
     return Robots(data.body, data) if isinstance(data, Fetched) else Robots(as_bytes(data))
 
 
+def lint(robots: Robots | bytes | str) -> tuple[RobotsWarning, ...]:
+    """Every warning about a file, most severe first."""
+    return inspection_of(as_robots(robots)).warnings
+
+
 def as_robots(robots: Robots | bytes | str) -> Robots:
     return robots if isinstance(robots, Robots) else parse(robots)
+
+
+def document_of(robots: Robots | bytes | str) -> Document:
+    return as_robots(robots)._document
+
+
+def inspection_of(robots: Robots) -> "Inspection":
+    return robots._inspection

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from maycrawl import AddressRefused, Fetched, Origin
+from maycrawl.hosting import fetch_files
 
 from .. import telemetry
 from .memory import Memory
@@ -30,18 +31,12 @@ _OUTCOMES: dict[str, telemetry.Metric] = {
 }
 
 
-def _guarded_fetch(origin: Origin, names: Sequence[str]) -> Files:
-    from maycrawl.net.fetcher import Fetcher
-
-    return Fetcher().fetch(origin, names)
-
-
 class FileCache:
     def __init__(
         self,
         seconds: int = DEFAULT_SECONDS,
         table: Table | None = None,
-        fetch: Fetch = _guarded_fetch,
+        fetch: Fetch = fetch_files,
         clock: Callable[[], float] = time.time,
     ) -> None:
         self.seconds = seconds

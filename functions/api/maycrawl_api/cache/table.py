@@ -13,8 +13,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from maycrawl import Fetched
-from maycrawl._octets import MAX_FILE_BYTES
-from maycrawl.net.deadline import Deadline, in_background
+from maycrawl.hosting import MAX_FILE_BYTES, Deadline, in_background
 
 if TYPE_CHECKING:
     from mypy_boto3_dynamodb import DynamoDBClient

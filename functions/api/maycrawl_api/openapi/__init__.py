@@ -1,10 +1,7 @@
 """The OpenAPI 3.1 document. /docs is drawn from it, and tests hold it to the routes and real replies."""
 
 from maycrawl import __version__
-from maycrawl._catalog import MAX_USER_AGENT_LENGTH, PURPOSES
-from maycrawl._dialects import DIALECTS, REAL_DIALECTS
-from maycrawl._json import Json
-from maycrawl._paths import MAX_URL_LENGTH
+from maycrawl.hosting import DIALECTS, MAX_URL_LENGTH, MAX_USER_AGENT_LENGTH, PURPOSES, REAL_DIALECTS, Json
 
 from ..replies import PROBLEMS
 from .schemas import SCHEMAS, ref

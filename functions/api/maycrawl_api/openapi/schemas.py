@@ -3,11 +3,7 @@
 from collections.abc import Iterable
 from typing import get_args
 
-from maycrawl._access import Level
-from maycrawl._catalog import PURPOSES
-from maycrawl._dialects import DIALECTS
-from maycrawl._json import Json
-from maycrawl._values import Basis, Severity, State
+from maycrawl.hosting import DIALECTS, PURPOSES, SEVERITIES, Basis, Json, Level, State
 
 from ..replies import PROBLEMS
 
@@ -41,7 +37,7 @@ _FLAG: Json = {"type": "boolean"}
 _INTEGER: Json = {"type": "integer"}
 _SECONDS = _or_null({"type": "number"})
 _TEXTS = _list(_TEXT)
-_DIALECT = _one_of(DIALECTS)
+_DIALECT = _about(_TEXT, f"One of {', '.join(DIALECTS)}. Later releases may add more.")
 _STATE = _about(
     _one_of(get_args(State)),
     "missing and forbidden allow everything. unreachable blocks everything, and is an outage, not a policy.",
@@ -76,6 +72,7 @@ _REPORT = {
     "url": _about(_or_null(_TEXT), "Null for a posted file, as are status and fetched_at."),
     "status": _about(_or_null(_INTEGER), "The last HTTP status."),
     "state": _STATE,
+    "cause": _about(_or_null(_TEXT), "Why there is no file, in a sentence. Null where there is one."),
     "redirects": _about(_TEXTS, "The addresses followed, in order."),
     "size": _about(_INTEGER, "Bytes read."),
     "truncated": _about(_FLAG, "The file was cut at 500 KiB."),
@@ -100,13 +97,14 @@ SCHEMAS: Json = {
         dialect=_DIALECT,
         **_DECISION,
         reason=_TEXT,
+        cause=_about(_TEXT, "The deciding line, or why there is none."),
         disagreements=_list(_object(dialect=_DIALECT, allowed=_FLAG, rule=_or_null(ref("Rule")))),
     ),
     "Rule": _object(type=_one_of(["allow", "disallow"]), pattern=_about(_TEXT, "As written."), line=_INTEGER),
     "Group": _object(user_agents=_TEXTS, line=_INTEGER, crawl_delay=_SECONDS, rules=_list(ref("Rule"))),
     "Warning": _object(
         code=_about(_TEXT, "Stable."),
-        severity=_about(_one_of(get_args(Severity)), "error: the file does not do what it plainly means to."),
+        severity=_about(_one_of(SEVERITIES), "error: the file does not do what it plainly means to."),
         line=_or_null(_INTEGER),
         message=_TEXT,
         fix=_TEXT,
@@ -120,6 +118,10 @@ SCHEMAS: Json = {
         llms=_about(_or_null(ref("Llms")), "Null for a posted file."),
         crawlers=_list(ref("CrawlerVerdict")),
         preferences=ref("Preferences"),
+        dialects=_about(
+            {"type": "object", "additionalProperties": _object(reader=_TEXT, is_real=_FLAG)},
+            "By name: who reads so, and whether any crawler does.",
+        ),
         _widget=_about({"type": ["object", "null"]}, "For the widget. No public interface."),
     ),
     "CrawlerVerdict": {

@@ -1,89 +1,102 @@
-"""All the warnings about a file, most severe first.
+"""Running the rules over a file. Findings are complete, and are capped only for showing."""
 
-`error` means that the file does not do what it plainly means to. What may well be deliberate is `info`.
-"""
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
-from collections.abc import Callable, Iterator
-from functools import partial
-
-from .._dialects import REAL_DIALECTS, RFC9309
-from .._reasoning import Reasoner, Undecided
-from .._robots import Robots
-from .._values import RobotsWarning
-from . import rules
-from .codes import warn
-from .crawlers import crawler_warnings
-from .groups import group_warnings
-from .names import name_warnings
-from .source import fetch_warnings, file_warnings, wrong_kind_of_file
-from .syntax import line_warnings
+from .._base.octets import is_utf16, is_web_page
+from .._base.values import SEVERITIES, RobotsWarning
+from .._core.document import Document
+from .._proof import reasoning
+from .._proof.access import Access, survey
+from .._proof.reasoning import Budget, Reasoner, Undecided
+from .registry import Question, Scope, Subject, all_rules
 
 MAX_REPEATS = 10
 
-_SAID_ONCE = ("empty-disallow",)
-_SEVERITIES = ("error", "warning", "info")
-_Check = Callable[[Reasoner], Iterator[RobotsWarning]]
+_STEPS_PER_FINDING = 60
 
 
-def lint(robots: Robots) -> tuple[RobotsWarning, ...]:
-    found = list(fetch_warnings(robots.source)) if robots.source else []
-    if robots.state == "ok":
-        found += _content_warnings(robots)
-    found.sort(key=lambda warning: (_SEVERITIES.index(warning.severity), warning.line or 0))
-    return _capped(found)
+class Inspection:
+    """What is known of one file as a whole: each catalog crawler's access, and the warnings."""
 
+    def __init__(self, document: Document) -> None:
+        self.document = document
 
-def _content_warnings(robots: Robots) -> Iterator[RobotsWarning]:
-    octets = robots.reading(RFC9309).octets
-    yield from file_warnings(robots, octets.count("\n"))
-    yield from crawler_warnings(robots)
-    form: list[_Check] = [partial(group_warnings, robots), partial(name_warnings, robots)]
-    effects: list[_Check] = [
-        partial(check, robots)
-        for check in (
-            rules.overridden_blocks,
-            rules.dropped_wildcard_rules,
-            rules.disagreeing_parsers,
-            rules.rules_that_never_win,
+    @cached_property
+    def access(self) -> dict[str, Access]:
+        return survey(self.document)
+
+    @cached_property
+    def warnings(self) -> tuple[RobotsWarning, ...]:
+        found = sorted(
+            self._run(), key=lambda warning: (SEVERITIES.index(warning.severity), warning.line or 0)
         )
+        return tuple(found)
+
+    @cached_property
+    def shown(self) -> tuple[RobotsWarning, ...]:
+        return capped(self.warnings)
+
+    def _run(self) -> Iterator[RobotsWarning]:
+        """Each check may use half of what is left, and always has a little. So none can silence another."""
+        scopes, unfinished = _scopes(self.document), tuple[str, ...]()
+        left = 2 * reasoning.WORK_BUDGET
+        for rule in all_rules().values():
+            if rule.scope not in scopes:
+                continue
+            share = max(left // 2, reasoning.WORK_BUDGET // 16)
+            reasoner = Reasoner(self.document, budget=Budget(share))
+            try:
+                for finding in rule.check(
+                    Subject(self.document, reasoner, self.access, unfinished=unfinished)
+                ):
+                    yield RobotsWarning(
+                        rule.code, finding.severity, finding.line, finding.message, finding.fix
+                    )
+                    reasoner.spend(_STEPS_PER_FINDING)
+            except Undecided:
+                unfinished += (rule.code,)
+            left -= share - reasoner.budget.left
+
+
+def _scopes(document: Document) -> set[Scope]:
+    scopes = {Scope.FETCH} if document.source else set()
+    if document.state == "ok":
+        scopes |= {Scope.FILE, Scope.EFFECTS, Scope.ANALYSIS}
+        # On another kind of file, advice line by line would be noise.
+        if not is_utf16(document.data) and not is_web_page(document.data):
+            scopes |= {Scope.GROUPS, Scope.LINES} if document.is_quotable else {Scope.GROUPS}
+    return scopes
+
+
+def about_question(document: Document, question: Question) -> list[RobotsWarning]:
+    subject = Subject(document, Reasoner(document), question=question)
+    return [
+        RobotsWarning(rule.code, finding.severity, finding.line, finding.message, finding.fix)
+        for rule in all_rules().values()
+        if rule.scope is Scope.QUESTION
+        for finding in rule.check(subject)
     ]
-    if wrong_kind := wrong_kind_of_file(robots.data):
-        yield wrong_kind
-        form = []
-    elif robots.source is None or robots.source.quotable:
-        form.append(partial(line_warnings, octets))  # These quote lines that are no directives.
-
-    complete = all(access.level != "unknown" for access in robots.survey.catalog.values())
-    for checks in (form, effects):
-        reasoner = Reasoner(robots.reading(dialect) for dialect in REAL_DIALECTS)
-        try:
-            for check in checks:
-                yield from check(reasoner)
-        except Undecided:
-            complete = False
-    if not complete:
-        yield warn(
-            "analysis-incomplete",
-            "warning",
-            None,
-            "The file is too large or intricate to analyse in full, so some warnings may be missing. "
-            "Verdicts for single paths are still exact.",
-            "Use fewer rules, above all fewer with * in them.",
-        )
 
 
-def _capped(warnings: list[RobotsWarning]) -> tuple[RobotsWarning, ...]:
+def capped(warnings: Iterable[RobotsWarning]) -> tuple[RobotsWarning, ...]:
     kept = []
-    by_code: dict[str, list[RobotsWarning]] = {}
+    seen: Counter[str] = Counter()
+    first_left_out: dict[str, RobotsWarning] = {}
     for warning in warnings:
-        repeats = by_code.setdefault(warning.code, [])
-        if repeats and warning.code in _SAID_ONCE:
+        seen[warning.code] += 1
+        if all_rules()[warning.code].shown_once and seen[warning.code] > 1:
             continue
-        repeats.append(warning)
-        if len(repeats) <= MAX_REPEATS:
+        if seen[warning.code] <= MAX_REPEATS:
             kept.append(warning)
-    for code, repeats in by_code.items():
-        if rest := repeats[MAX_REPEATS:]:
-            message = f"{len(rest):,} more of this kind are not listed."
-            kept.append(warn(code, rest[0].severity, None, message, "Mend those listed, and check again."))
+        else:
+            first_left_out.setdefault(warning.code, warning)
+    for code, first in first_left_out.items():
+        message = f"{seen[code] - MAX_REPEATS:,} more of this kind are not listed."
+        kept.append(RobotsWarning(code, first.severity, None, message, "Mend those listed, and check again."))
     return tuple(kept)
+
+
+def is_doubt(warning: RobotsWarning) -> bool:
+    return all_rules()[warning.code].is_doubt

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from .._errors import FileUnreadable, FixRefused, MaycrawlError
-from .._version import __version__
+from .._base.errors import MaycrawlError
+from .._base.version import __version__
+from .._jobs.gate import error_status
 from . import audit, check, diff, fix, lint
-from .options import Exit
 from .terminal import complain
 
 app = typer.Typer(
@@ -44,4 +44,4 @@ def main() -> None:
         app(prog_name="maycrawl")
     except MaycrawlError as error:
         complain(str(error))
-        sys.exit(Exit.UNSURE if isinstance(error, FixRefused | FileUnreadable) else Exit.BAD_USAGE)
+        sys.exit(error_status(error))

@@ -1,23 +1,20 @@
 """`maycrawl audit`"""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
-from .. import _audit
-from .._audit import Audit, Expectation, Miss, missed_expectations
-from .._errors import MaycrawlError
-from .._json import Json, audit_json
-from .._paths import split_url
-from .._site import audit_site
+from .._base.errors import MaycrawlError
+from .._base.paths import split_url
+from .._formats.json_reports import audit_json
+from .._formats.room import Json
+from .._jobs.gate import Expectation, Status, audit_status, error_status, missed_expectations, overall
+from .._sites.batch import each
+from .._sites.sources import audit_source, label, refuse_stdin_twice
 from .audit_table import say_audit
-from .options import SOURCE_HELP, AllowPrivate, AsJson, Exit
-from .sources import is_site, label, read_bytes, refuse_stdin_twice
+from .options import SOURCE_HELP, AllowPrivate, AsJson
 from .terminal import complain, say, say_json
-
-_SITES_AT_ONCE = 8
 
 
 def audit(
@@ -39,49 +36,28 @@ def audit(
     expectations = [Expectation.parse(text) for text in expect or []]
     split_url(path)
 
-    def run(source: str) -> Audit:
-        if is_site(source):
-            return audit_site(source, path, allow_private=allow_private)
-        return _audit.audit(read_bytes(source), path)
-
-    statuses: set[Exit] = set()
+    statuses: list[Status] = []
     documents: list[Json] = []
-    pool = ThreadPoolExecutor(_SITES_AT_ONCE)
-    try:
-        pending = [(source, pool.submit(run, source)) for source in sources]
-        for number in range(1, len(sources) + 1):
-            source, future = pending.pop(0)
-            if len(sources) > 1:
-                say((f"[{number}/{len(sources)}] {source}", "dim"), aside=True)
-            try:
-                result = future.result()
-            except MaycrawlError as error:
-                if len(sources) == 1:
-                    raise
-                complain(str(error))
-                statuses.add(Exit.BAD_USAGE)
-                documents.append({"source": source, "error": {"code": error.code, "detail": str(error)}})
-                continue
-            misses = missed_expectations(result, expectations)
-            statuses.add(_status(result, misses))
-            if as_json:
-                extra = {"source": source, "missed": list(map(asdict, misses))}
-                documents.append(audit_json(result, for_widget=False) | extra)
-            else:
-                say_audit(label(source, result.robots), result, misses if expect else None, brief)
-                if pending:
-                    say()
-    finally:
-        pool.shutdown(cancel_futures=True)
+    results = each(sources, lambda source: audit_source(source, path, allow_private))
+    for number, (source, result) in enumerate(results, 1):
+        if len(sources) > 1:
+            say((f"[{number}/{len(sources)}] {source}", "dim"), aside=True)
+        if isinstance(result, MaycrawlError):
+            if len(sources) == 1:
+                raise result
+            complain(str(result))
+            statuses.append(error_status(result))
+            documents.append({"source": source, "error": {"code": result.code, "detail": str(result)}})
+            continue
+        misses = missed_expectations(result, expectations)
+        statuses.append(audit_status(result, misses))
+        if as_json:
+            extra = {"source": source, "missed": list(map(asdict, misses))}
+            documents.append(audit_json(result, for_widget=False) | extra)
+        else:
+            say_audit(label(source, result.robots), result, misses if expect else None, brief)
+            if number < len(sources):
+                say()
     if as_json:
         say_json(documents[0] if len(sources) == 1 else documents)
-    raise typer.Exit(min(statuses - {Exit.GOOD}, default=Exit.GOOD))
-
-
-def _status(result: Audit, misses: list[Miss]) -> Exit:
-    if any(miss.found != "unknown" for miss in misses):
-        return Exit.FOUND
-    is_unsure = (
-        misses or not result.robots.readable or any(row.access == "unknown" for row in result.crawlers)
-    )
-    return Exit.UNSURE if is_unsure else Exit.GOOD
+    raise typer.Exit(overall(statuses))

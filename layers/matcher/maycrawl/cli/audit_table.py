@@ -2,11 +2,12 @@
 
 from collections import Counter
 
-from .._audit import Audit, CrawlerVerdict, Miss
+from .._base.octets import excerpt
+from .._base.wording import listed
 from .._catalog import PURPOSES
-from .._llms import Llms
-from .._octets import excerpt
-from .._wording import listed
+from .._core.llms import Llms
+from .._jobs.audit import Audit, CrawlerVerdict
+from .._jobs.gate import Miss
 from .lint import summary
 from .terminal import cite, say, say_warnings, styled, verdict_word
 

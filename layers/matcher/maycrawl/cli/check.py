@@ -4,16 +4,18 @@ from typing import Annotated
 
 import typer
 
-from .._agents import identify
-from .._errors import InvalidParameter
-from .._json import robots_json, verdict_json
-from .._lint.source import other_origin_warning
-from .._octets import is_utf16
+from .._base.errors import InvalidParameter
+from .._base.octets import is_utf16
+from .._base.values import Verdict
+from .._core.agents import identify
+from .._core.dialects import DIALECTS
+from .._formats.json_reports import robots_json, verdict_json
+from .._jobs.check import doubts
+from .._jobs.gate import check_status
 from .._robots import DEFAULT_USER_AGENT
-from .._values import Verdict
-from .options import AllowPrivate, AsJson, Exit, Source
-from .sources import label, load, read_bytes, refuse_stdin_twice
-from .terminal import cite, say, say_json, say_warnings, styled, verdict_word
+from .._sites.sources import label, load, read_bytes, refuse_stdin_twice
+from .options import AllowPrivate, AsJson, Source
+from .terminal import say, say_json, say_warnings, styled, verdict_word
 
 
 def check(
@@ -53,15 +55,8 @@ def check(
         if len(verdicts) > 1:
             blocked = sum(not verdict.allowed for verdict in verdicts)
             say(f"{blocked:,} of {len(verdicts):,} blocked for {verdicts[0].user_agent}.", aside=True)
-        # Only what casts doubt on these verdicts. The rest is for `lint`.
-        doubts = [one for one in robots.warnings if one.severity == "error" or one.code.startswith("fetch-")]
-        if robots.source:
-            elsewhere = (other_origin_warning(robots.source, verdict.url) for verdict in verdicts)
-            doubts += dict.fromkeys(filter(None, elsewhere))
-        say_warnings(label(source, robots), doubts, aside=True)
-    if not robots.readable:
-        raise typer.Exit(Exit.UNSURE)
-    raise typer.Exit(Exit.GOOD if all(verdict.allowed for verdict in verdicts) else Exit.FOUND)
+        say_warnings(label(source, robots), doubts(robots, tested), aside=True)
+    raise typer.Exit(check_status(robots, verdicts))
 
 
 def _read_urls(file: str) -> list[str]:
@@ -79,15 +74,14 @@ def _read_urls(file: str) -> list[str]:
 
 
 def _say_verdict(verdict: Verdict) -> None:
-    cause = cite(verdict.rule) if verdict.rule else verdict.reason.partition(": ")[2]
     group = f"; group {verdict.group}" if verdict.group else ""
     others = "".join(
         f"; {verdict_word(other.allowed)} in {other.dialect}"
         for other in verdict.disagreements
-        if other.dialect != "allow-first"
+        if DIALECTS[other.dialect].is_real
     )
     say(
         styled(verdict_word(verdict.allowed)),
-        f"  {verdict.url}  {cause}",
+        f"  {verdict.url}  {verdict.cause}",
         (f"  ({verdict.user_agent}{group}{others})", "dim"),
     )

@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
-from .. import _diff
-from .._diff import Change
-from .._json import diff_json
-from .._lint.source import wrong_kind_of_file
-from .._wording import listed
-from .options import SOURCE_HELP, AllowPrivate, AsJson, Exit
-from .sources import label, load, refuse_stdin_twice
+from .._base.wording import listed
+from .._formats.json_reports import diff_json
+from .._jobs import diff as job
+from .._jobs.gate import diff_status
+from .._proof.changes import Change
+from .._sites.sources import label, load, refuse_stdin_twice
+from .options import SOURCE_HELP, AllowPrivate, AsJson
 from .terminal import cite, say, say_json, say_warnings, styled, verdict_word
 
 
@@ -27,11 +27,9 @@ def diff(
     """Show what becomes blocked or allowed, for whom, over all paths."""
     refuse_stdin_twice(old, new)
     before, after = load(old, allow_private), load(new, allow_private)
-    result = _diff.diff(before, after, dialect)
+    result = job.diff(before, after, dialect)
     for source, robots in ((old, before), (new, after)):
-        say_warnings(label(source, robots), filter(None, [wrong_kind_of_file(robots.data)]), aside=True)
-        if robots.truncated:
-            say(f"{label(source, robots)}: only the first 500 KiB count, as for crawlers.", aside=True)
+        say_warnings(label(source, robots), job.caveats(robots), aside=True)
     if as_json:
         say_json(diff_json(result))
     else:
@@ -44,7 +42,7 @@ def diff(
         for other in result.other_changes:
             audience = f" for {listed(other.user_agents)}" if other.user_agents else ""
             say(f"  {other.kind}{audience}: {other.before or '(none)'} -> {other.after or '(none)'}")
-    raise typer.Exit(Exit.FOUND if result.changes else Exit.GOOD if result.complete else Exit.UNSURE)
+    raise typer.Exit(diff_status(result))
 
 
 def say_changes(changes: Sequence[Change], complete: bool, aside: bool = False) -> None:

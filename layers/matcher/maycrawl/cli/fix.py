@@ -1,21 +1,21 @@
 """`maycrawl fix`"""
 
-import difflib
 import os
-import shutil
-import tempfile
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from .. import _fix
-from .._errors import FixRefused, InvalidParameter
-from .._json import fix_json
+from .._base.errors import FixRefused, InvalidParameter
+from .._formats.json_reports import fix_json
+from .._formats.patches import unified_diff
+from .._jobs import fix as job
+from .._jobs.files import replace_file
+from .._jobs.gate import fix_status
 from .._robots import parse
+from .._sites.sources import is_site, label, load
 from .diff import say_changes
-from .options import AllowPrivate, AsJson, Exit, Source
-from .sources import is_site, label, load
+from .options import AllowPrivate, AsJson, Source
 from .terminal import printable, say, say_file, say_json
 
 _WHO = "A purpose (ai-training, ai-search, ai-user-fetch, search, ...) or a crawler's name."
@@ -42,16 +42,16 @@ def fix(
         raise InvalidParameter("Choose either --json or --diff.")
     is_new = is_file and not os.path.exists(source)
     old = parse(b"") if is_new else load(source, allow_private)
-    result = _fix.fix(old, block or [], allow or [])
+    result = job.fix(old, block or [], allow or [])
     if as_json and not write and result.text.encode() != result.data:
         raise FixRefused("The file is not UTF-8, so JSON cannot carry it. Use --write, or leave out --json.")
     if write and result.data != old.data:
-        _replace(Path(source).resolve(), result.data)
+        replace_file(Path(source).resolve(), result.data)
     if as_json:
         say_json(fix_json(result))
     else:
         if as_diff:
-            say_file(_unified_diff(label(source, old), old.data, result.data))
+            say_file(unified_diff(printable(label(source, old)), old.data, result.data))
         elif not write:
             say_file(result.data)
         if is_new or old.state == "missing":
@@ -61,32 +61,4 @@ def fix(
             say(("Note: ", "cyan"), note, aside=True)
         if write and result.data != old.data:
             say(f"Wrote {source}.", aside=True)
-    raise typer.Exit(Exit.UNSURE if result.unmet else Exit.GOOD)
-
-
-def _unified_diff(name: str, old: bytes, new: bytes) -> bytes:
-    header = printable(name).encode()
-    sides = old.splitlines(keepends=True), new.splitlines(keepends=True)
-    return b"".join(
-        line if line.endswith((b"\n", b"\r")) else line + b"\n\\ No newline at end of file\n"
-        for line in difflib.diff_bytes(difflib.unified_diff, *sides, header, header)
-    )
-
-
-def _replace(path: Path, data: bytes) -> None:
-    """A web server sees the old file or the new one, never a part, and with the same mode."""
-    try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".maycrawl-") as folder:
-            draft = Path(folder) / path.name
-            with draft.open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            if path.exists():
-                shutil.copymode(path, draft)
-                owner, own = path.stat(), draft.stat()
-                if (owner.st_uid, owner.st_gid) != (own.st_uid, own.st_gid):
-                    os.chown(draft, owner.st_uid, owner.st_gid)
-            draft.replace(path)
-    except OSError as error:
-        raise InvalidParameter(f"Cannot write {path}: {error.strerror}. It is unchanged.") from None
+    raise typer.Exit(fix_status(result))

@@ -5,10 +5,11 @@ from typing import Annotated
 
 import typer
 
-from .._json import robots_json
+from .._formats.json_reports import robots_json
+from .._jobs.gate import lint_status, overall
 from .._robots import Robots
-from .options import SOURCE_HELP, AllowPrivate, AsJson, Exit
-from .sources import label, load, refuse_stdin_twice
+from .._sites.sources import label, load, refuse_stdin_twice
+from .options import SOURCE_HELP, AllowPrivate, AsJson
 from .terminal import say, say_json, say_warnings
 
 
@@ -30,12 +31,7 @@ def lint(
         for source, robots in files:
             say_warnings(label(source, robots), robots.warnings)
             say(f"{label(source, robots)}: {summary(robots)}")
-    warnings = [warning for _, robots in files for warning in robots.warnings]
-    unsure = [one for one in warnings if one.code.startswith("fetch-") or one.code == "analysis-incomplete"]
-    failing = ("error", "warning") if strict else ("error",)
-    if any(one.severity in failing and one not in unsure for one in warnings):
-        raise typer.Exit(Exit.FOUND)
-    raise typer.Exit(Exit.UNSURE if unsure else Exit.GOOD)
+    raise typer.Exit(overall(lint_status(robots, strict) for _, robots in files))
 
 
 def summary(robots: Robots) -> str:

@@ -1,17 +1,8 @@
-"""The arguments and exit statuses that the commands share."""
+"""The arguments that the commands share."""
 
-from enum import IntEnum
 from typing import Annotated
 
 import typer
-
-
-class Exit(IntEnum):
-    GOOD = 0
-    FOUND = 1
-    BAD_USAGE = 2
-    UNSURE = 3
-
 
 SOURCE_HELP = "A file, - for standard input, or a site."
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from rich.console import Console
 from rich.text import Text
 
-from .._values import RobotsWarning, Rule
+from .._base.values import RobotsWarning, Rule
 
 STYLES = {
     "allowed": "green",

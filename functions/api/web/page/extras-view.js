@@ -1,0 +1,156 @@
+/** The parts of an audit besides verdicts: where the file came from, its faults, preferences and llms.txt. */
+
+import { button, clip, h, listed, safeLink } from "../shared/dom.js";
+import { warningBox } from "./file-view.js";
+import { counted } from "../shared/site.js";
+
+const LINKS_SHOWN = 50;
+
+/** @type {Record<string, string>} */
+const USES = {
+  "ai-training": "AI training",
+  "ai-input": "Use as AI input",
+  search: "Search",
+  reuse: "Reuse",
+  license: "Licence",
+};
+
+/** @param {RobotsReport} robots */
+export function provenance(robots) {
+  const when = robots.fetched_at && new Date(robots.fetched_at);
+  const facts = [
+    robots.status && `HTTP ${robots.status}`,
+    robots.state === "ok" && counted(robots.size, "byte"),
+    when && `fetched ${when.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" })}`,
+    robots.cached && "from our cache",
+    robots.omitted.length > 0 && "so large that parts of the report are left out",
+  ];
+  return [
+    h("h2", {}, robots.url ? safeLink(robots.url) : "Your file"),
+    robots.redirects.length > 0 &&
+      h(
+        "p",
+        { class: "quiet" },
+        "Redirected",
+        robots.redirects.flatMap((url) => [" → ", safeLink(url)]),
+      ),
+    h("p", { class: "quiet" }, facts.filter(Boolean).join(" · ")),
+  ];
+}
+
+/**
+ * @param {RobotsWarning[]} warnings
+ * @param {(line: number) => void} reveal
+ */
+export function findings(warnings, reveal) {
+  /** @param {RobotsWarning} warning */
+  const box = (warning) => {
+    const { line } = warning;
+    return warningBox(
+      warning,
+      line !== null &&
+        h(
+          "span",
+          {},
+          button(`Line ${line}`, () => reveal(line), "link"),
+          " ",
+        ),
+    );
+  };
+  const notes = warnings.filter(({ severity }) => severity === "info");
+  const faults = warnings.filter(({ severity }) => severity !== "info");
+  return [
+    h(
+      "h2",
+      {},
+      faults.length ? `${counted(faults.length, "problem")} in the file` : "No problems in the file",
+    ),
+    ...faults.map(box),
+    notes.length > 0 && h("details", {}, h("summary", {}, counted(notes.length, "note")), notes.map(box)),
+  ];
+}
+
+/**
+ * @param {Audit} audit
+ * @param {Child} recheck shown where another path may have other preferences
+ */
+export function preferencesView({ preferences, path }, recheck) {
+  const items = preferences.statements.slice(0, LINKS_SHOWN).map((one) => {
+    const stance =
+      one.permitted === null ? safeLink(one.value) : one.permitted ? "permitted" : "not permitted";
+    const audience = one.user_agents.length ? `, for ${listed(one.user_agents)}` : "";
+    return h(
+      "li",
+      {},
+      h("b", {}, `${USES[one.use]}: `),
+      stance,
+      h("small", {}, `${one.signal} on line ${one.line}${audience} (${one.standing})`),
+    );
+  });
+  return [
+    h(
+      "p",
+      { class: "quiet" },
+      "How content at ",
+      h("code", {}, clip(path, 60)),
+      " may be used. These change no verdict.",
+    ),
+    items.length ? h("ul", { class: "plain" }, items) : h("p", {}, "The file states none."),
+    andMore(preferences.statements.length - items.length),
+    ...preferences.conflicts
+      .slice(0, LINKS_SHOWN)
+      .map(({ message }) => h("p", { class: "finding warning" }, h("b", {}, "Contradiction"), " ", message)),
+    recheck,
+  ];
+}
+
+/** @param {number} count */
+function andMore(count) {
+  return count > 0 && h("p", { class: "quiet" }, `${count.toLocaleString("en")} more are not shown.`);
+}
+
+/** @param {string[]} sitemaps */
+export function sitemapsView(sitemaps) {
+  if (!sitemaps.length) return [h("p", {}, "The file names none.")];
+  const items = sitemaps.slice(0, LINKS_SHOWN).map((url) => h("li", {}, safeLink(url)));
+  return [h("ul", { class: "plain" }, items), andMore(sitemaps.length - items.length)];
+}
+
+/** @param {Llms | null} llms */
+export function llmsView(llms) {
+  const about = h("p", { class: "quiet" }, "A proposed guide for language models. It controls no access.");
+  if (!llms) return [about, h("p", {}, "It is only fetched for a live site.")];
+  if (llms.state === "missing") return [about, h("p", {}, "The site has none.")];
+  if (llms.state !== "ok") return [about, h("p", {}, `We could not read it (${llms.state}).`)];
+  const sections = llms.sections.slice(0, LINKS_SHOWN).map(({ title, links }) => {
+    const items = links.slice(0, LINKS_SHOWN).map(({ name, url, note }) => {
+      const address = URL.parse(url, llms.url)?.href ?? "";
+      return h("li", {}, safeLink(address, name || url), note && h("small", {}, clip(note)));
+    });
+    const heading = h("summary", {}, `${clip(title)} (${counted(links.length, "link")})`);
+    return h(
+      "details",
+      {},
+      heading,
+      h("ul", { class: "plain" }, items),
+      andMore(links.length - items.length),
+    );
+  });
+  const text = h("textarea", {
+    readonly: true,
+    rows: "12",
+    wrap: "off",
+    "aria-label": "The text of llms.txt",
+  });
+  const toggle = () => (text.value ||= llms.text ?? "");
+  return [
+    about,
+    h("p", {}, h("b", {}, safeLink(llms.url, llms.title || llms.url))),
+    llms.summary && h("p", {}, clip(llms.summary, 600)),
+    ...sections,
+    andMore(llms.sections.length - sections.length),
+    (llms.truncated || llms.outline_truncated) &&
+      h("p", { class: "quiet" }, "Only the file's start is outlined."),
+    llms.text !== null && h("details", { toggle }, h("summary", {}, "The text"), text),
+  ];
+}

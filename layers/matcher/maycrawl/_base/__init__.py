@@ -1,0 +1,1 @@
+"""The errors, values and text handling that everything else shares."""

@@ -1,0 +1,46 @@
+"""From the name or User-Agent header that a caller asks about to the groups that it looks for."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from .._base.errors import refuse_longer
+from .._base.values import Basis
+from .._catalog import MAX_USER_AGENT_LENGTH, PREFERENCE_PREFIX, by_token, crawlers_in
+from .dialects import GENERAL_DIALECTS, RFC9309, Dialect, dialect_named
+
+
+class Agent(NamedTuple):
+    name: str
+    dialect: Dialect
+    candidates: tuple[tuple[str, Basis], ...]
+    """The lower-case names to look for, in order, each with the basis that finding it gives."""
+
+
+@lru_cache(maxsize=1024)
+def identify(user_agent: str, dialect_name: str | None = None) -> Agent:
+    refuse_longer("user agent", user_agent, MAX_USER_AGENT_LENGTH)
+    name = user_agent.strip()
+    if ("/" in name or "(" in name) and (inside := crawlers_in(name)):
+        name = inside[0].token
+    crawler = by_token().get(name.lower())
+    if dialect_name is None:
+        dialect_name = crawler.dialect if crawler else "rfc9309"
+    dialect = dialect_named(dialect_name)
+
+    token = name.lower()
+    if dialect.cuts_asked_name:
+        token = found[0].lower() if (found := RFC9309.syntax.token.match(name)) else ""
+    candidates: list[tuple[str, Basis]] = [] if token == "*" else [(token, "named")]
+    obeys_wildcard = not token.startswith(PREFERENCE_PREFIX)
+    if crawler and dialect.follows_catalog:
+        candidates += [(fallback.lower(), "fallback") for fallback in crawler.fallback_tokens]
+        obeys_wildcard = crawler.obeys_wildcard_group
+    if obeys_wildcard:
+        candidates.append(("*", "wildcard"))
+    return Agent(name, dialect, tuple(candidates))
+
+
+def in_each_dialect(name: str) -> list[Agent]:
+    """The crawler as it reads a file, and as it would in each general dialect."""
+    own = identify(name)
+    return [own, *(identify(name, dialect.name) for dialect in GENERAL_DIALECTS if dialect != own.dialect)]

@@ -1,0 +1,34 @@
+"""Where readers of robots.txt differ. docs/matching.md sets them side by side."""
+
+from ..._base.errors import InvalidParameter
+from ..._base.octets import excerpt
+from .allow_first import ALLOW_FIRST
+from .dialect import LITERAL_DOLLAR, LITERAL_STAR, Dialect, Syntax, strict_line
+from .google import GOOGLE
+from .standard import RFC9309
+
+DIALECTS = {dialect.name: dialect for dialect in (RFC9309, GOOGLE, ALLOW_FIRST)}
+REAL_DIALECTS = tuple(dialect for dialect in DIALECTS.values() if dialect.is_real)
+GENERAL_DIALECTS = tuple(dialect for dialect in REAL_DIALECTS if dialect.is_general)
+"""The real dialects in which any name, known or not, might be read."""
+
+
+def dialect_named(name: str) -> Dialect:
+    if name not in DIALECTS:
+        raise InvalidParameter(f"{excerpt(name)!r} is no dialect. Use one of: {', '.join(DIALECTS)}.")
+    return DIALECTS[name]
+
+
+__all__ = [
+    "DIALECTS",
+    "GENERAL_DIALECTS",
+    "GOOGLE",
+    "LITERAL_DOLLAR",
+    "LITERAL_STAR",
+    "REAL_DIALECTS",
+    "RFC9309",
+    "Dialect",
+    "Syntax",
+    "dialect_named",
+    "strict_line",
+]

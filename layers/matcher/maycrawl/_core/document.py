@@ -1,0 +1,100 @@
+"""One robots.txt: its bytes, its lines, each dialect's reading of it, and the one path to a verdict.
+
+Everything is worked out on first use and never changes afterwards, so threads can share a document.
+"""
+
+import re
+from collections.abc import Callable
+from functools import cache, cached_property, partial
+from typing import NamedTuple
+
+from .._base.errors import FileUnreadable
+from .._base.octets import mark_length, to_octets, within_limit
+from .._base.values import Basis, Fetched, Rule, State
+from .agents import Agent
+from .dialects import Dialect
+from .lines import Line, split_lines
+from .matcher import Clause, Match, Policy, RuleSet, decide
+from .parser import Addressee, Reading
+from .section import outline
+
+_LINE_END = re.compile(rb"\r\n|\r|\n")
+
+
+class Decision(NamedTuple):
+    allowed: bool
+    basis: Basis
+    group: str | None
+    rule: Rule | None
+
+
+class Document:
+    def __init__(self, given: bytes, source: Fetched | None = None) -> None:
+        self.given = given
+        self.source = source
+        self.state: State = source.state if source else "ok"
+        self.data = within_limit(given)
+        """The bytes that crawlers read."""
+        self.truncated = len(self.data) < len(given) or bool(source and source.truncated)
+        self.octets = to_octets(self.data)
+        outline_in = cache(partial(outline, self.octets))
+        self.reading: Callable[[Dialect], Reading] = cache(partial(Reading, outline_in))
+
+    @property
+    def mark(self) -> bytes:
+        """The byte-order mark, which belongs to no line."""
+        return self.data[: mark_length(self.data)]
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return split_lines(self.data[len(self.mark) :])
+
+    def line(self, number: int) -> Line:
+        return self.lines[number - 1]
+
+    @cached_property
+    def line_end(self) -> str:
+        """The first one, which new lines get too."""
+        found = _LINE_END.search(self.data)
+        return found[0].decode() if found else "\n"
+
+    @property
+    def is_readable(self) -> bool:
+        """False when we could not see what crawlers see. A missing file is a sure answer."""
+        return self.state in ("ok", "missing")
+
+    @property
+    def is_quotable(self) -> bool:
+        return self.source is None or self.source.quotable
+
+    def require_readable(self) -> None:
+        if self.source and not self.is_readable:
+            raise FileUnreadable(f"{self.source.url} is {self.state}, so its rules are not known.")
+
+    def addressee(self, agent: Agent) -> Addressee:
+        return self.reading(agent.dialect).select(agent)[1]
+
+    def policy(self, agent: Agent) -> Policy:
+        return self.addressee(agent).policy
+
+    def allows(self, agent: Agent, path: str, match: Match = RuleSet.match) -> tuple[bool, Clause | None]:
+        """The verdict on an encoded path, and the clause that decides it. Every verdict comes from here."""
+        if self.state != "ok":
+            return self.state != "unreachable", None
+        dialect = agent.dialect
+        path = dialect.normalise(path)
+        if dialect.exempts_robots_txt and path == "/robots.txt":
+            return True, None
+        clause = decide(self.reading(dialect).select(agent)[1].policy, path, match)
+        return clause is None or clause.allows, clause
+
+    def decision(self, agent: Agent, path: str, match: Match = RuleSet.match) -> Decision:
+        allowed, clause = self.allows(agent, path, match)
+        if self.state != "ok":
+            return Decision(allowed, "no-file" if allowed else "unreachable", None, None)
+        basis, addressee = self.reading(agent.dialect).select(agent)
+        return Decision(allowed, basis, addressee.spelling or None, clause.rule if clause else None)
+
+    def crawl_delay(self, agent: Agent) -> float | None:
+        reading = self.reading(agent.dialect)
+        return reading.select(agent)[1].delay if reading.has_settings else None

@@ -1,0 +1,119 @@
+"""An outline of llms.txt (llmstxt.org). The file controls no access, and is shown, not graded."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from .._base.octets import is_web_page, whole_lines
+from .._base.values import Fetched, State
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
+
+MAX_OUTLINE_BYTES = 100 * 1024
+# Markdown's worst cases cost far more than its length suggests, so these bound the outline too.
+_MAX_OUTLINE_LINES = 3000
+_MAX_INLINE_LENGTH = 1000
+_MAX_MARKUP_CHARACTERS = 12_000
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    name: str
+    url: str
+    note: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class LinkSection:
+    title: str
+    links: tuple[Link, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Llms:
+    url: str
+    status: int | None
+    state: State
+    truncated: bool = False
+    text: str | None = None
+    title: str | None = None
+    summary: str | None = None
+    sections: tuple[LinkSection, ...] = ()
+    outline_truncated: bool = False
+
+
+def read_llms(source: Fetched) -> Llms:
+    if source.state == "ok" and is_web_page(source.body) and not _has_title(source.body):
+        return Llms(source.url, source.status, "missing")
+    if source.state != "ok" or not source.quotable:
+        return Llms(source.url, source.status, source.state)
+    text = source.body.decode("utf-8-sig", "replace")
+    head = (
+        source.body if len(source.body) <= MAX_OUTLINE_BYTES else whole_lines(source.body[:MAX_OUTLINE_BYTES])
+    )
+    head = b"".join(head.splitlines(keepends=True)[:_MAX_OUTLINE_LINES])
+    outline = _Outline(head.decode("utf-8-sig", "replace"))
+    return Llms(
+        url=source.url,
+        status=source.status,
+        state="ok",
+        truncated=source.truncated,
+        text=text,
+        title=outline.title,
+        summary=" ".join(outline.summary) or None,
+        sections=tuple(LinkSection(title, tuple(links)) for title, links in outline.sections),
+        outline_truncated=outline.truncated or len(head) < len(source.body),
+    )
+
+
+def _has_title(body: bytes) -> bool:
+    """Markdown may open with a comment or a logo in HTML. It is still no web page."""
+    head = body[:4096].lower()
+    return b"\n# " in head and b"<html" not in head and b"<!doctype" not in head
+
+
+class _Outline:
+    def __init__(self, text: str) -> None:
+        from markdown_it import MarkdownIt
+
+        self.title: str | None = None
+        self.summary: list[str] = []
+        self.sections: list[tuple[str, list[Link]]] = []
+        self.truncated = False
+        options = {"maxNesting": 6, "html": False}
+        blocks = MarkdownIt("commonmark", options).disable(["inline", "reference", "lheading"]).parse(text)
+        self._inline = MarkdownIt("commonmark", options)
+        self._markup_left = _MAX_MARKUP_CHARACTERS
+        container = ""
+        for opening, token in pairwise(blocks):
+            if opening.level == 0:
+                container = opening.tag
+            if token.type == "inline" and self._markup_left >= 0:
+                self._add(container, token.content)
+
+    def _add(self, container: str, source: str) -> None:
+        if container == "h1" and self.title is None:
+            self.title = _plain(self._tokens(source))
+        elif container == "h2":
+            self.sections.append((_plain(self._tokens(source)), []))
+        elif container == "blockquote" and not self.sections:
+            self.summary.append(_plain(self._tokens(source)))
+        elif container in ("ul", "ol") and self.sections:
+            tokens = self._tokens(source)
+            kinds = [token.type for token in tokens]
+            if "link_open" in kinds:
+                start, end = kinds.index("link_open"), kinds.index("link_close")
+                note = _plain(tokens[end:]).lstrip(":- ")
+                link = Link(_plain(tokens[start:end]), str(tokens[start].attrs["href"]), note or None)
+                self.sections[-1][1].append(link)
+
+    def _tokens(self, source: str) -> "list[Token]":
+        kept = source[:_MAX_INLINE_LENGTH]
+        self._markup_left -= sum(map(kept.count, "[]*_`<!\\&"))
+        self.truncated |= len(kept) < len(source) or self._markup_left < 0
+        return self._inline.parseInline(kept)[0].children or []
+
+
+def _plain(tokens: "list[Token]") -> str:
+    return "".join(" " if token.type.endswith("break") else token.content for token in tokens).strip()

@@ -1,0 +1,1 @@
+"""The library's results as documents. Text from a file stays text in each."""

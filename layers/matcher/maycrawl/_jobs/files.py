@@ -1,0 +1,27 @@
+"""Replacing a file so that no reader, and no crash, ever meets a part of it."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from .._base.errors import InvalidParameter
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """A web server sees the old file or the new one, never a part, and with the same mode."""
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".maycrawl-") as folder:
+            draft = Path(folder) / path.name
+            with draft.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if path.exists():
+                shutil.copymode(path, draft)
+                owner, own = path.stat(), draft.stat()
+                if (owner.st_uid, owner.st_gid) != (own.st_uid, own.st_gid):
+                    os.chown(draft, owner.st_uid, owner.st_gid)
+            draft.replace(path)
+    except OSError as error:
+        raise InvalidParameter(f"Cannot write {path}: {error.strerror}. It is unchanged.") from None

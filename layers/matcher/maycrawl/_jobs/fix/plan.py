@@ -1,0 +1,135 @@
+"""Deciding which names need other rules, and which."""
+
+from enum import Enum
+
+from ..._catalog import TRAINING_PREFERENCE, crawlers
+from ..._core.agents import Agent, identify
+from ..._core.dialects import REAL_DIALECTS, Dialect
+from ..._core.document import Document
+from ..._core.matcher import Policy, RuleSet, allows
+from ..._proof.access import ExampleFinder
+from ..._proof.comparison import Comparer
+from ..._proof.reasoning import EVERY_PATH, Reasoner
+from .request import Request
+from .union import Union, rule_line
+
+
+class Special(Enum):
+    BLOCK = "the whole site is closed"
+    NO_GROUP = "the name leaves the file, and falls back"
+
+
+Body = tuple[str, ...] | Special
+"""What a name's group should hold: lines in octets, or a special case."""
+
+
+class Plan:
+    def __init__(self, old: Document, request: Request) -> None:
+        self.request = request
+        self.bodies: dict[str, Body] = {}
+        """By lower-case name, for the names whose group must change."""
+        self.spellings: dict[str, str] = {}
+        self.settings: dict[str, tuple[str, ...]] = {}
+        """The delays and preferences that a name takes along to a new group."""
+        self.blocked = request.block + (TRAINING_PREFERENCE,) * ("ai-training" in request.blocked_purposes)
+        self.allowed: tuple[str, ...] = ()
+        self.pinned: list[str] = []
+        self.unmet: list[str] = []
+
+        self._old = old
+        self._reasoner = Reasoner(old)
+        self._finder, self._comparer = ExampleFinder(self._reasoner), Comparer(self._reasoner)
+        googlebot = old.addressee(identify("Googlebot")).sections
+        self._googlebot_rules = [rule for section in googlebot for rule in section.written_rules]
+        self._models: dict[Dialect, Policy] = {}
+        self._opened: dict[tuple[Policy, Dialect], tuple[tuple[str, ...], bool] | None] = {}
+
+        for name in self.blocked:
+            if not self._is_shut_out(name):
+                self._give(name, Special.BLOCK)
+        self.googlebot_is_shut_out = bool(request.allow) and self._is_shut_out("Googlebot")
+        if self.googlebot_is_shut_out:
+            self.unmet = [name for name in request.allow if self._is_shut_out(name)]
+        else:
+            self._allow_all()
+        self._pin_those_that_fall_back()
+
+    def model(self, dialect: Dialect) -> Policy:
+        """The rules that Google reads for Googlebot, as a crawler of this dialect would match them."""
+        if dialect not in self._models:
+            self._models[dialect] = (RuleSet(dialect.compile(self._googlebot_rules)),)
+        return self._models[dialect]
+
+    def _is_shut_out(self, name: str) -> bool:
+        agent = identify(name)
+        return self._finder.find(self._old.policy(agent), agent.dialect, allowed=True) is None
+
+    def _give(self, name: str, body: Body) -> None:
+        token = name.lower()
+        self.bodies[token], self.spellings[token] = body, name
+        if isinstance(body, tuple):
+            sections = self._old.addressee(identify(name)).sections
+            lines = [
+                self._old.line(setting.line).content for section in sections for setting in section.settings
+            ]
+            self._reasoner.spend(10 * (len(lines) + len(sections)))
+            self.settings[token] = tuple(dict.fromkeys(lines))
+
+    def _allow_all(self) -> None:
+        self.allowed = self.request.allow
+        asked = {name.lower() for name in (*self.blocked, *self.allowed)}
+        for name in self.allowed:
+            agent = identify(name)
+            key = self._old.policy(agent), agent.dialect
+            if key not in self._opened:
+                self._opened[key] = self._open(*key)
+            if opened := self._opened[key]:
+                lines, is_model = opened
+                self._give(
+                    name, Special.NO_GROUP if is_model and self._falls_on_model(agent, asked) else lines
+                )
+        if "ai-training" in self.request.allowed_purposes:
+            objection = self._old.policy(identify(TRAINING_PREFERENCE))
+            if not allows(self._reasoner.winner(objection, self._reasoner.general_path(EVERY_PATH))):
+                self._give(TRAINING_PREFERENCE, Special.NO_GROUP)
+
+    def _open(self, policy: Policy, dialect: Dialect) -> tuple[tuple[str, ...], bool] | None:
+        """The lines that add Googlebot's access to a policy, and whether they are just Googlebot's."""
+        model = self.model(dialect)
+        if not self._comparer.opened_path(policy, model, dialect):
+            return None
+        if not self._comparer.opened_path(model, policy, dialect):
+            lines = (rule_line(rule.type, pattern) for rule, pattern in self._googlebot_rules if pattern)
+            return tuple(dict.fromkeys(lines)), True
+        return Union(policy, model, dialect, self._reasoner).lines(), False
+
+    def _falls_on_model(self, agent: Agent, asked: set[str]) -> bool:
+        """Whether the crawler would get Googlebot's rules just by losing its own group."""
+        rest = agent._replace(candidates=agent.candidates[1:])
+        if self._old.reading(agent.dialect).select(agent)[0] != "named" or any(
+            token in asked for token, _ in rest.candidates
+        ):
+            return False
+        return self._comparer.same(self._old.policy(rest), self.model(agent.dialect), agent.dialect)
+
+    def _pin_those_that_fall_back(self) -> None:
+        for crawler in crawlers():
+            changed = any(token.lower() in self.bodies for token in crawler.fallback_tokens)
+            if not changed or crawler.token.lower() in self.bodies:
+                continue
+            found = [
+                self._old.reading(dialect).select(identify(crawler.token, dialect.name))
+                for dialect in REAL_DIALECTS
+            ]
+            if all(basis == "named" for basis, _ in found):
+                continue
+            # The lines are copied as they stand, so that each dialect reads them as it did.
+            numbers = {
+                rule.line
+                for _, addressee in found
+                for section in addressee.sections
+                for rule in section.rules
+            }
+            self._reasoner.spend(10 * len(numbers))
+            self._give(crawler.token, tuple(self._old.line(number).content for number in sorted(numbers)))
+            self.pinned.append(crawler.token)

@@ -1,0 +1,47 @@
+"""Judging an edited file: the named crawlers got what was asked, and nobody else's access moved."""
+
+from ..._base.wording import listed, quoted
+from ..._core.agents import identify, in_each_dialect
+from ..._core.dialects import Dialect
+from ..._core.document import Document
+from ..._core.matcher import Policy
+from ..._proof.access import ExampleFinder
+from ..._proof.changes import everyone, policy_pairs
+from ..._proof.comparison import Comparer
+from ..._proof.reasoning import Reasoner
+from .plan import Plan
+from .union import Union
+
+
+def fault(old: Document, new: Document, plan: Plan, reasoner: Reasoner) -> str | None:
+    """What is wrong with the edit, if anything."""
+    finder, comparer = ExampleFinder(reasoner), Comparer(reasoner)
+    for name in plan.blocked:
+        agent = identify(name)
+        if path := finder.find(new.policy(agent), agent.dialect, allowed=True):
+            return f"{name} could still fetch {quoted(path)}"
+    allowed = {
+        (old.policy(agent), new.policy(agent), agent.dialect): agent for agent in map(identify, plan.allowed)
+    }
+    for (before, after, dialect), agent in allowed.items():
+        if found := _allow_fault(before, after, plan.model(dialect), dialect, comparer, reasoner):
+            return f"{agent.name} {found}"
+    asked = {name.lower() for name in (*plan.blocked, *plan.allowed)}
+    others = [name for name in everyone(old, new) if name.lower() not in asked]
+    agents = (agent for name in others for agent in in_each_dialect(name))
+    for (dialect, before, after), names in policy_pairs(old, new, agents, reasoner).items():
+        if change := next(comparer.differences(before, after, dialect), None):
+            return f"{quoted(change.path)} would change for {listed(names)} ({dialect.name} dialect)"
+    return None
+
+
+def _allow_fault(
+    before: Policy, after: Policy, model: Policy, dialect: Dialect, comparer: Comparer, reasoner: Reasoner
+) -> str | None:
+    for floor in (before, model):
+        if path := comparer.opened_path(after, floor, dialect):
+            return f"would be kept out of {quoted(path)}"
+    exceeds_each = all(comparer.opened_path(floor, after, dialect) for floor in (model, before))
+    if exceeds_each and (path := Union(before, model, dialect, reasoner).path_beyond(after)):
+        return f"would be let into {quoted(path)}, which is closed to Googlebot"
+    return None

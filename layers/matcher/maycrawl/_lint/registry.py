@@ -1,0 +1,121 @@
+"""How a warning is declared: a check, whose docstring says what it finds, under `@rule(code, scope)`."""
+
+import importlib
+import inspect
+import pkgutil
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from .._base.values import Severity
+from .._core.dialects import RFC9309
+from .._core.document import Document
+from .._core.lines import Line
+from .._core.parser import Reading
+from .._core.section import numbered
+from .._proof.access import Access, Surveyor
+from .._proof.reasoning import Reasoner
+
+_STEPS_PER_LINE = 40
+
+
+class Scope(IntEnum):
+    """What a check looks at. Checks run in this order, and only where there is such a thing."""
+
+    QUESTION = 0
+    """What the caller asked about the file."""
+    FETCH = 1
+    FILE = 2
+    LINES = 3
+    """Any line of a file that is meant as a robots.txt. Only these checks may quote what is no directive."""
+    GROUPS = 4
+    EFFECTS = 5
+    """What the rules do, whatever kind of file holds them."""
+    ANALYSIS = 6
+    """How the other checks went."""
+
+
+class Finding(NamedTuple):
+    line: int | None
+    severity: Severity
+    """`error`: the file does not do what it plainly means to. What may well be deliberate is `info`."""
+    message: str
+    fix: str
+
+
+@dataclass(frozen=True)
+class Question:
+    urls: tuple[str, ...] = ()
+
+
+@dataclass
+class Subject:
+    """What one check is given. The reasoner, and so the budget, is its own."""
+
+    document: Document
+    reasoner: Reasoner
+    access: dict[str, Access] = field(default_factory=dict)
+    """Each catalog crawler's, by its token."""
+    question: Question = field(default_factory=Question)
+    unfinished: tuple[str, ...] = ()
+    """The codes of the earlier checks that ran out of budget."""
+
+    @property
+    def reading(self) -> Reading:
+        return self.document.reading(RFC9309)
+
+    @cached_property
+    def surveyor(self) -> Surveyor:
+        return Surveyor(self.document, self.reasoner)
+
+    def lines_like(self, screen: re.Pattern[str]) -> Iterator[Line]:
+        """The lines at whose LF a pattern matches. Most lines are plain, and a screen passes them by."""
+        for number, _ in numbered(screen, self.document.octets):
+            self.reasoner.spend(_STEPS_PER_LINE)
+            yield self.document.line(number)
+
+
+Check = Callable[[Subject], Iterator[Finding]]
+
+
+@dataclass(frozen=True)
+class LintRule:
+    code: str
+    scope: Scope
+    summary: str
+    check: Check
+    shown_once: bool
+    """Further findings would tell a reader nothing new."""
+    is_doubt: bool
+    """It says that the answer is not sure, and not that the file is faulty."""
+
+
+_DECLARED: dict[str, LintRule] = {}
+
+
+def rule(
+    code: str, scope: Scope, *, shown_once: bool = False, is_doubt: bool = False
+) -> Callable[[Check], Check]:
+    def declare(check: Check) -> Check:
+        summary = (inspect.getdoc(check) or "").partition("\n")[0]
+        _DECLARED[code] = LintRule(code, scope, summary, check, shown_once, is_doubt)
+        return check
+
+    return declare
+
+
+def screen(pattern: str) -> re.Pattern[str]:
+    """For `Subject.lines_like`. The pattern starts after the line's indentation."""
+    return re.compile(rf"\n[ \t]*+(?:{pattern})", re.IGNORECASE | re.ASCII)
+
+
+@cache
+def all_rules() -> dict[str, LintRule]:
+    """Every rule in rules/, by code, in the order in which they run."""
+    package = importlib.import_module(".rules", __package__)
+    for module in pkgutil.iter_modules(package.__path__):
+        importlib.import_module(f"{package.__name__}.{module.name}")
+    return {one.code: one for one in sorted(_DECLARED.values(), key=lambda one: (one.scope, one.code))}

@@ -1,0 +1,74 @@
+"""Warnings about which of the catalog's crawlers end up in or out."""
+
+from collections.abc import Iterator
+
+from ..._base.wording import listed, quoted, subject
+from ..._catalog import crawlers
+from ..._core.agents import identify
+from ..registry import Finding, Scope, Subject, rule
+
+_MAJOR_SEARCH = ("Googlebot", "bingbot")
+
+
+@rule("crawler-may-ignore", Scope.FILE)
+def crawler_may_ignore(file: Subject) -> Iterator[Finding]:
+    """A fetcher is blocked by name, but its operator says that it may ignore robots.txt."""
+    for crawler in crawlers():
+        if (
+            crawler.may_ignore_own_group
+            and crawler.kind == "crawler"
+            and file.access[crawler.token].level == "blocked"
+        ):
+            for section in (
+                file.document.reading(identify(crawler.token).dialect).named(crawler.token).sections[:1]
+            ):
+                yield Finding(
+                    next(
+                        agent.line for agent in section.agents if agent.name.lower() == crawler.token.lower()
+                    ),
+                    "info",
+                    f"{crawler.token} is blocked, but {crawler.operator} says that it may ignore robots.txt. "
+                    + crawler.note,
+                    "To enforce the block, refuse its requests at the server or CDN.",
+                )
+
+
+@rule("search-blocked", Scope.FILE)
+def search_blocked(file: Subject) -> Iterator[Finding]:
+    """A search crawler is blocked from the whole site.
+
+    Blocking a smaller engine by its name is a choice. Blocking it through `*` may not be.
+    """
+    blocked = {
+        crawler.token: file.document.decision(identify(crawler.token), "/")
+        for crawler in crawlers()
+        if crawler.purpose == "search" and file.access[crawler.token].level == "blocked"
+    }
+    major = [token for token in _MAJOR_SEARCH if token in blocked]
+    unnamed = [token for token, decision in blocked.items() if decision.basis == "wildcard"]
+    names = list(dict.fromkeys(major + unnamed))
+    if names and (deciding := blocked[names[0]].rule):
+        yield Finding(
+            deciding.line,
+            "warning" if major else "info",
+            f"{subject(names, 'is', 'are')} blocked from the whole site, so its pages will fade from search "
+            f"results. For {names[0]}, {quoted(deciding)} decides.",
+            "If the site should be found, remove the rule or give these crawlers a group that lets them in.",
+        )
+
+
+@rule("training-gap", Scope.FILE)
+def training_gap(file: Subject) -> Iterator[Finding]:
+    """Some AI training crawlers are blocked and others are not."""
+    levels = {one.token: file.access[one.token].level for one in crawlers() if one.purpose == "ai-training"}
+    blocked = [token for token, level in levels.items() if level == "blocked"]
+    let_in = [token for token, level in levels.items() if level in ("open", "partial")]
+    if blocked and let_in:
+        deciding = file.document.decision(identify(blocked[0]), "/").rule
+        yield Finding(
+            deciding.line if deciding else None,
+            "info",
+            f"{subject(blocked, 'is', 'are')} blocked, but {listed(let_in, 8)} may still take pages for "
+            "AI training.",
+            "To close the gap, block the purpose: maycrawl fix --block ai-training.",
+        )

@@ -1,0 +1,137 @@
+"""Warnings about lines whose key crawlers do not read."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from ..._base.octets import excerpt, readable
+from ..._base.values import Severity
+from ..._base.wording import quoted, subject
+from ..._catalog import by_token
+from ..._core.dialects import GOOGLE
+from ..._core.lines import Line
+from ..._core.section import Section, parse_delay
+from ..._core.signals import SIGNALS
+from ..characters import legible_lines
+from ..registry import Finding, Scope, Subject, rule, screen
+from ..spelling import Speller
+
+_ACCESS_KEYS = ("user-agent", "allow", "disallow")
+_KEYS = (*_ACCESS_KEYS, "sitemap", "crawl-delay", "license", *SIGNALS)
+_NOT_READ = "Major crawlers do not read it"
+_UNSUPPORTED: dict[str, tuple[Severity, str, str]] = {
+    "noindex": ("warning", "Google has not read it since 2019", "Use a robots meta tag or X-Robots-Tag."),
+    "nofollow": ("warning", _NOT_READ, "Use a robots meta tag or X-Robots-Tag."),
+    "noarchive": ("warning", _NOT_READ, "Use a robots meta tag or X-Robots-Tag."),
+    "host": ("info", "Only Yandex ever read it", "Redirect to the preferred host instead."),
+    "clean-param": ("info", "Only Yandex reads it", "Keep it if Yandex matters to you."),
+    "request-rate": ("info", _NOT_READ, "Limit the rate at the server."),
+    "visit-time": ("info", _NOT_READ, "Limit the rate at the server."),
+    "acap": ("info", _NOT_READ, "Remove the line."),
+}
+_SPELLER = Speller((*_KEYS, "noindex"), min_length=5)
+
+_WITHOUT_COLON = rf"(?:{'|'.join(_KEYS)})(?![^ \t\n#])(?![ \t]*+:)"
+_UNSUPPORTED_KEY = rf"(?:acap-[^\s:#]*+|{'|'.join(_UNSUPPORTED)})(?:[ \t]*+:|(?![^ \t\n#])[^\n:#]*+(?!:))"
+_OTHER_KEY = screen(rf"(?!(?:{'|'.join(_KEYS)})(?![^ \t\n#:])|{_UNSUPPORTED_KEY})[^\n#]")
+_STEPS_PER_SPELLING = 40
+
+
+def _written_key(line: Line) -> str:
+    return readable(
+        line.key if ":" in line.directive else line.directive.replace("\t", " ").partition(" ")[0]
+    )
+
+
+def _effect_of_bad_key(line: Line) -> str:
+    if any(
+        kind.match("\n" + line.directive)
+        for kind in (GOOGLE.syntax.agent_line, GOOGLE.syntax.rule_line, GOOGLE.syntax.sitemap_line)
+    ):
+        return "Google reads it anyway, but crawlers that follow the standard skip the line."
+    return "Crawlers skip the line."
+
+
+@lru_cache(maxsize=256)
+def _spelt_right(key: str) -> str | None:
+    return _SPELLER.suggest(key)
+
+
+def _meant_key(line: Line) -> str | None:
+    if google_rule := GOOGLE.syntax.rule_line.match("\n" + line.directive):
+        return "allow" if google_rule[1].lower() == "allow" else "disallow"
+    if GOOGLE.syntax.agent_line.match("\n" + line.directive):
+        return "user-agent"
+    return _spelt_right(_written_key(line)[:40])
+
+
+@rule("missing-colon", Scope.LINES)
+def missing_colon(file: Subject) -> Iterator[Finding]:
+    """A directive has no colon."""
+    for line in legible_lines(file, screen(_WITHOUT_COLON)):
+        text = readable(line.directive)
+        key, *value = text.split(None, 1)
+        yield Finding(
+            line.number,
+            "error" if key.lower() in _ACCESS_KEYS else "warning",
+            f"{quoted(text)} has no colon after {key}. {_effect_of_bad_key(line)}",
+            f"Write {quoted(' '.join([key + ':', *value]))}.",
+        )
+
+
+@rule("misspelt-directive", Scope.LINES)
+def misspelt_directive(file: Subject) -> Iterator[Finding]:
+    """A key looks like a directive, misspelt."""
+    for line in legible_lines(file, _OTHER_KEY):
+        file.reasoner.spend(_STEPS_PER_SPELLING)
+        if meant := _meant_key(line):
+            yield Finding(
+                line.number,
+                "error" if meant in _ACCESS_KEYS else "warning",
+                f"{quoted(_written_key(line))} looks like {meant.capitalize()} misspelt. "
+                f"{_effect_of_bad_key(line)}",
+                f"Start the line with {meant.capitalize()} and a colon.",
+            )
+
+
+@rule("unknown-directive", Scope.LINES)
+def unknown_directive(file: Subject) -> Iterator[Finding]:
+    """A line is neither a directive that we know nor a comment."""
+    for line in legible_lines(file, _OTHER_KEY):
+        file.reasoner.spend(_STEPS_PER_SPELLING)
+        if not _meant_key(line):
+            yield Finding(
+                line.number,
+                "warning",
+                f"{quoted(readable(line.directive))} is no directive that we know, and crawlers will "
+                "skip it.",
+                "Remove the line, or start it with # to make it a comment.",
+            )
+
+
+@rule("unsupported-directive", Scope.LINES)
+def unsupported_directive(file: Subject) -> Iterator[Finding]:
+    """A directive has no effect on the crawlers that it addresses, or on most of them."""
+    for line in legible_lines(file, screen(_UNSUPPORTED_KEY)):
+        written = _written_key(line)
+        severity, who, fix = _UNSUPPORTED.get(written.lower(), _UNSUPPORTED["acap"])
+        yield Finding(line.number, severity, f"{excerpt(written)} is not part of the standard. {who}.", fix)
+    for line in legible_lines(file, screen(r"crawl-delay[ \t]*+:")):
+        if parse_delay(line.value) is None:
+            message = f"{quoted(readable(line.directive))} gives no number of seconds, so it sets no delay."
+            yield Finding(line.number, "warning", message, "Write a plain number, as in Crawl-delay: 10.")
+    for section in file.reading.sections if file.reading.has_settings else ():
+        file.reasoner.spend(40)
+        if section.delays:
+            yield from _unread_delay(section)
+
+
+def _unread_delay(section: Section) -> Iterator[Finding]:
+    known = [by_token().get(name) for name in section.delays]
+    names = [crawler.token for crawler in known if crawler and crawler.crawl_delay == "unsupported"]
+    if len(names) == len(known):
+        yield Finding(
+            next(setting.line for setting in section.settings if setting.key == "crawl-delay"),
+            "info",
+            f"{subject(names, 'does', 'do')} not read Crawl-delay, so the line has no effect.",
+            "Limit the rate at the server, or in the operator's own tools.",
+        )

@@ -1,0 +1,61 @@
+"""Warnings about how the fetch went."""
+
+from collections.abc import Iterator
+
+from ..._core.outcomes import outcome
+from ..registry import Finding, Scope, Subject, rule
+
+
+@rule("fetch-forbidden", Scope.FETCH, is_doubt=True)
+def forbidden(file: Subject) -> Iterator[Finding]:
+    """The site would not show its robots.txt."""
+    if (source := file.document.source) and source.state == "forbidden":
+        yield Finding(
+            None,
+            "warning",
+            f"{outcome(source)} Crawlers that get the same answer may crawl everything, "
+            "but they may be served a file that we were not.",
+            "Let every client read /robots.txt, or check a copy of the file instead.",
+        )
+
+
+@rule("fetch-unreachable", Scope.FETCH, is_doubt=True)
+def unreachable(file: Subject) -> Iterator[Finding]:
+    """robots.txt is not answering."""
+    if (source := file.document.source) and source.state == "unreachable":
+        yield Finding(
+            None,
+            "warning",
+            f"{outcome(source)} Crawlers stay out while that lasts. This is an outage and not the "
+            "site's policy.",
+            "Try again later. If it lasts, make /robots.txt answer 200, or 404 if there is no file.",
+        )
+
+
+@rule("too-many-redirects", Scope.FETCH)
+def too_many_redirects(file: Subject) -> Iterator[Finding]:
+    """robots.txt redirects more than five times."""
+    if (source := file.document.source) and source.problem == "too-many-redirects":
+        message = f"{outcome(source)} Crawlers may give up and crawl everything."
+        yield Finding(None, "warning", message, "Serve the file directly, or after one redirect.")
+
+
+@rule("broken-redirect", Scope.FETCH)
+def broken_redirect(file: Subject) -> Iterator[Finding]:
+    """A redirect has no usable Location."""
+    if (source := file.document.source) and source.problem == "broken-redirect":
+        message = f"{outcome(source)} Crawlers find no file."
+        yield Finding(None, "warning", message, "Serve the file directly, or repair the redirect.")
+
+
+@rule("redirected-elsewhere", Scope.FETCH)
+def redirected_elsewhere(file: Subject) -> Iterator[Finding]:
+    """The last redirect leads to an address that is no robots.txt."""
+    if file.document.state == "ok" and not file.document.is_quotable:
+        yield Finding(
+            None,
+            "info",
+            "The last redirect leads to an address that is not a robots.txt. Crawlers read it as one, "
+            "so the verdicts hold, but only its directives are shown.",
+            "Redirect to an address that ends in /robots.txt, or answer 404 if there is no file.",
+        )

@@ -1,0 +1,112 @@
+"""Warnings about the file as a whole: its kind, its size and its characters."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from ..._base.octets import is_utf16, is_web_page, readable
+from ..._base.wording import quoted
+from ..characters import INVISIBLE, hidden_character
+from ..registry import Finding, Scope, Subject, rule, screen
+
+_NON_ASCII = re.compile(r"\n[^\n\x80-\xff]*+[\x80-\xff]")
+_ODD_DIRECTIVE = screen(r'[\t -"$-~]*+[^\t\n -~]')
+
+
+@rule("html-instead-of-robots", Scope.FILE)
+def web_page(file: Subject) -> Iterator[Finding]:
+    """The file is a web page."""
+    if is_web_page(file.document.data) and not is_utf16(file.document.data):
+        yield Finding(
+            1,
+            "error",
+            "This is a web page, not a robots.txt. Crawlers skip every line of it that is not a directive.",
+            "Serve plain text at /robots.txt, or answer 404 if there is no file.",
+        )
+
+
+@rule("not-utf8", Scope.FILE)
+def not_utf8(file: Subject) -> Iterator[Finding]:
+    """The file or a line is not UTF-8."""
+    document = file.document
+    if is_utf16(document.data):
+        yield Finding(
+            1,
+            "error",
+            "The file is UTF-16. Crawlers read it as UTF-8, find no rule in it, and may crawl everything.",
+            "Save it as UTF-8: in Notepad, Save as, then Encoding; in PowerShell, Set-Content "
+            "-Encoding utf8.",
+        )
+    elif document.is_quotable and not is_web_page(document.data):
+        for line in file.lines_like(_NON_ASCII):
+            try:
+                line.content.encode("latin-1").decode("utf-8")
+            except UnicodeDecodeError as error:
+                in_comment = "#" in line.content[: error.start]
+                effect = (
+                    "They are in a comment and do no harm."
+                    if in_comment
+                    else "It will not match a UTF-8 URL."
+                )
+                message = f"The line has bytes that are not UTF-8. {effect}"
+                yield Finding(
+                    line.number, "info" if in_comment else "warning", message, "Save the file as UTF-8."
+                )
+
+
+@rule("invisible-character", Scope.LINES)
+def invisible_character(file: Subject) -> Iterator[Finding]:
+    """A directive holds an invisible character or a look-alike hyphen."""
+    advice = "Delete the line and type it again, without pasting."
+    for line in file.lines_like(_ODD_DIRECTIVE):
+        if not (character := hidden_character(line)):
+            continue
+        text, code = readable(line.directive), f"U+{ord(character):04X}"
+        opening = f"There is a {code} {unicodedata.name(character, 'control character').lower()}"
+        if not INVISIBLE.sub("", text).strip():
+            yield Finding(
+                line.number, "info", f"{opening} on an otherwise empty line, where it does no harm.", advice
+            )
+        else:
+            shown = quoted(text.replace(character, f"<{code}>", 20))
+            message = f"{opening} in {shown}, so crawlers do not read the line as it looks."
+            yield Finding(line.number, "error", message, advice)
+
+
+@rule("byte-order-mark", Scope.FILE)
+def byte_order_mark(file: Subject) -> Iterator[Finding]:
+    """The file starts with a UTF-8 byte-order mark."""
+    if file.document.mark:
+        yield Finding(
+            1,
+            "info",
+            "The file starts with a byte-order mark. Google and this checker skip it; "
+            "a simple parser may lose the first line.",
+            "Save the file as UTF-8 without a byte-order mark.",
+        )
+
+
+@rule("truncated", Scope.FILE)
+def truncated(file: Subject) -> Iterator[Finding]:
+    """The file is over 500 KiB."""
+    if file.document.truncated:
+        last_line = file.document.octets.count("\n")
+        yield Finding(
+            last_line,
+            "error",
+            f"Crawlers need read only the first 500 KiB, so line {last_line:,} and all after it are ignored.",
+            "Shorten the file, for example with wildcards, and put the rules that matter first.",
+        )
+
+
+@rule("analysis-incomplete", Scope.ANALYSIS, is_doubt=True)
+def analysis_incomplete(file: Subject) -> Iterator[Finding]:
+    """The work budget ran out."""
+    if file.unfinished or any(access.level == "unknown" for access in file.access.values()):
+        yield Finding(
+            None,
+            "warning",
+            "The file is too large or intricate to analyse in full, so some warnings may be missing. "
+            "Verdicts for single paths are still exact.",
+            "Use fewer rules, above all fewer with * in them.",
+        )

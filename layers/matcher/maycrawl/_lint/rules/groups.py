@@ -1,0 +1,99 @@
+"""Warnings about where groups begin and end."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ..._base.octets import readable
+from ..._base.values import Severity
+from ..._base.wording import listed, quoted, subject
+from ..._catalog import MAX_USER_AGENT_LENGTH, by_token
+from ..._core.agents import identify
+from ..._core.dialects import GOOGLE
+from ..._core.section import Section
+from ..registry import Finding, Scope, Subject, rule, screen
+
+_KEY = re.compile(r"[ \t]*([A-Za-z-]{1,30})[ \t]*:")
+
+
+@rule("rule-before-user-agent", Scope.GROUPS)
+def rule_before_user_agent(file: Subject) -> Iterator[Finding]:
+    """A rule comes before the first User-agent line."""
+    ours, googles = file.reading.sections, file.document.reading(GOOGLE).sections
+    for line in file.lines_like(screen(r"(?:dis)?allow[ \t]*+:[ \t]*+[^\n#]")):
+        if ours and line.number > ours[0].line:
+            return
+        yield Finding(
+            line.number,
+            "error",
+            f"{quoted(f'{line.key.capitalize()}: {readable(line.value)}')} comes before any valid "
+            "User-agent line, so "
+            + (
+                "only Google reads it."
+                if googles and googles[0].line < line.number
+                else "it applies to no crawler."
+            ),
+            'Put "User-agent: *" above it, or move it into a group.',
+        )
+
+
+@rule("empty-group", Scope.GROUPS)
+def empty_group(file: Subject) -> Iterator[Finding]:
+    """The last group has no rule.
+
+    Any other would run on into the next.
+    """
+    if not file.reading.sections or file.reading.sections[-1].rules:
+        return
+    *earlier, last = file.reading.sections
+    with_rules = {name.lower() for other in earlier for name in other.names}
+    freed = [name for name in last.names if name != "*" and name.lower() not in with_rules]
+    audience = f" for {listed(freed)}" if freed else ""
+    yield Finding(
+        last.line,
+        "warning" if freed and not last.settings else "info",
+        f"The last group has no Allow or Disallow line, so it blocks nothing{audience}. "
+        "A group added after it would join it.",
+        'End it with a rule: "Disallow: /" blocks everything, and an empty "Disallow:" nothing.',
+    )
+
+
+@rule("groups-joined", Scope.GROUPS)
+def groups_joined(file: Subject) -> Iterator[Finding]:
+    """A line that is no rule stands between two User-agent lines, and does not part them."""
+    for section in file.reading.sections:
+        has_gap = section.agents[-1].line - section.line >= len(section.agents)
+        if has_gap and len(section.names) > 1 and section.rules:
+            file.reasoner.spend(100 + 10 * section.head.count("\n"))
+            yield from _joined(section, file)
+
+
+def _joined(section: Section, file: Subject) -> Iterator[Finding]:
+    blocks = any(one.type == "disallow" and one.pattern for one in section.rules)
+    for index, (above, below) in reversed(list(enumerate(pairwise(section.agents), 1))):
+        between = file.document.lines[above.line : below.line - 1]
+        keys = {line.number: key[1] for line in between if (key := _KEY.match(line.content))}
+        # Blank lines inside a long list of names are common and harmless, but not right after `*`.
+        if not keys and not (above.name == "*" and any(line.is_blank for line in between)):
+            continue
+        names = [agent.name for agent in section.agents[:index] if agent.name]
+        if not names:
+            return
+        names.sort(key=lambda name: (name != "*", name.lower() not in by_token()))
+        line = max(keys) if keys else above.line + 1
+        cause = f"line {line} ({keys.get(line, 'no rule')}) does not end the group"
+        severity: Severity = "warning" if blocks else "info"
+        effect = f"{subject(names, 'shares', 'share')} the rules from line {section.rules[0].line} on"
+        if blocks and file.surveyor.access(identify(names[0][:MAX_USER_AGENT_LENGTH])).level == "blocked":
+            severity = "error"
+            if names[0] == "*" and file.access["Googlebot"].level == "blocked":
+                names = list(dict.fromkeys(["Googlebot", *names]))
+            effect = f"{subject(names, 'is', 'are')} blocked from the whole site"
+        yield Finding(
+            line,
+            severity,
+            f"{effect}, because {cause}.",
+            f'Only a rule ends a group. Add one, even an empty "Disallow:", before line {below.line} '
+            "and after each earlier run of names.",
+        )
+        return

@@ -1,0 +1,123 @@
+"""The guarded way to a socket: resolve once, vet every answer, dial the address that was vetted.
+
+Pinning happens here and not by rewriting the URL, so the certificate is still checked against the name.
+httpx's time-outs apply to each operation, so every operation is given only what is left of one deadline.
+"""
+
+import socket
+import ssl
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import httpcore
+import httpx
+
+from .._base.errors import AddressRefused, HostNotFound
+from . import guard
+from .deadline import Deadline
+
+_ADDRESSES_TRIED = 3
+_NO_SUCH_NAME = {socket.EAI_NONAME, getattr(socket, "EAI_NODATA", socket.EAI_NONAME)}
+
+
+class TooManyBytes(Exception):
+    pass
+
+
+def system_resolver(host: str, port: int) -> list[str]:
+    return [str(answer[4][0]) for answer in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
+
+
+@cache
+def default_tls() -> ssl.SSLContext:
+    """Built on first use, since loading the roots is slow. Honours SSL_CERT_FILE."""
+    return httpx.create_ssl_context()
+
+
+@dataclass(frozen=True)
+class Network:
+    """The outside world, which tests replace."""
+
+    resolve: Callable[[str, int], list[str]] = system_resolver
+    dialler: httpcore.NetworkBackend = field(default_factory=httpcore.SyncBackend)
+    tls: Callable[[], ssl.SSLContext] = default_tls
+
+
+class GuardedBackend(httpcore.NetworkBackend):
+    """Serves the hops of one file, and nothing after that."""
+
+    def __init__(self, network: Network, deadline: Deadline, allow_private: bool, max_bytes: int) -> None:
+        self._network = network
+        self._allow_private = allow_private
+        self.deadline = deadline
+        self.bytes_left = max_bytes
+
+    def connect_tcp(
+        self,
+        host: str,
+        port: int,
+        timeout: float | None = None,
+        local_address: str | None = None,
+        socket_options: Iterable[Any] | None = None,
+    ) -> httpcore.NetworkStream:
+        *first, last = self._vetted_addresses(host, port)[:_ADDRESSES_TRIED]
+        for address in first:
+            try:
+                # Half the time, so that an address that never answers leaves some for the next.
+                return self._dial(address, port, self.deadline.left() / 2)
+            except (httpcore.ConnectError, httpcore.ConnectTimeout):
+                continue
+        return self._dial(last, port, self.deadline.left())
+
+    def _dial(self, address: str, port: int, seconds: float) -> httpcore.NetworkStream:
+        return _MeteredStream(self._network.dialler.connect_tcp(address, port, seconds), self)
+
+    def _vetted_addresses(self, host: str, port: int) -> list[str]:
+        if not self._allow_private and port not in guard.PORTS:
+            raise AddressRefused(f"Port {port} is not fetched; only {', '.join(map(str, guard.PORTS))} are.")
+        try:
+            addresses = self.deadline.run(lambda: self._network.resolve(host, port))
+        except socket.gaierror as error:
+            if error.errno not in _NO_SUCH_NAME:
+                raise
+            addresses = []
+        if not addresses:
+            raise HostNotFound(f"The host {host} does not exist.")
+        if not self._allow_private and not all(map(guard.is_public, addresses)):
+            raise AddressRefused(f"{host} is not on the public internet, so it is not fetched.")
+        # IPv4 first: a Lambda function outside a VPC may have no IPv6 route.
+        return sorted(dict.fromkeys(addresses), key=lambda address: ":" in address)
+
+
+class _MeteredStream(httpcore.NetworkStream):
+    def __init__(self, stream: httpcore.NetworkStream, backend: GuardedBackend) -> None:
+        self._stream = stream
+        self._backend = backend
+
+    def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
+        if self._backend.bytes_left <= 0:
+            raise TooManyBytes
+        data = self._stream.read(min(max_bytes, self._backend.bytes_left), self._backend.deadline.left())
+        self._backend.bytes_left -= len(data)
+        return data
+
+    def write(self, buffer: bytes, timeout: float | None = None) -> None:
+        self._stream.write(buffer, self._backend.deadline.left())
+
+    def start_tls(
+        self, ssl_context: ssl.SSLContext, server_hostname: str | None = None, timeout: float | None = None
+    ) -> httpcore.NetworkStream:
+        try:
+            self._stream = self._stream.start_tls(ssl_context, server_hostname, self._backend.deadline.left())
+        except TimeoutError:
+            self.close()  # httpcore has not taken charge of the stream yet.
+            raise
+        return self
+
+    def close(self) -> None:
+        self._stream.close()
+
+    def get_extra_info(self, info: str) -> Any:
+        return self._stream.get_extra_info(info)

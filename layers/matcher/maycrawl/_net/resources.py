@@ -1,0 +1,29 @@
+"""What may be fetched, and within which limits. Each kind of resource has one policy."""
+
+from dataclasses import dataclass
+
+from .._base.octets import MAX_FILE_BYTES
+
+
+@dataclass(frozen=True, kw_only=True)
+class Resource:
+    accept: str
+    max_bytes: int
+    """Of content. More is cut, and flagged."""
+    max_bytes_received: int
+    """Over all hops, headers included. A server can send 1xx blocks or empty gzip without end."""
+    seconds: float
+    """For DNS, connecting and all hops together."""
+    kept_headers: tuple[str, ...] = ()
+    max_redirects: int = 5
+
+
+TEXT_FILE = Resource(
+    accept="text/plain, */*;q=0.5",
+    max_bytes=MAX_FILE_BYTES,
+    max_bytes_received=1024 * 1024,
+    seconds=8,
+    kept_headers=("content-type",),
+)
+SITE_FILES = {"robots.txt": TEXT_FILE, "llms.txt": TEXT_FILE}
+"""All that the public function may ask a site for."""

@@ -1,0 +1,122 @@
+"""What a policy does over the whole site: a crawler's access, and the rules that never decide anything."""
+
+import heapq
+from dataclasses import dataclass
+from typing import Literal
+
+from .._base.values import Rule
+from .._catalog import crawlers
+from .._core.agents import Agent, identify
+from .._core.dialects import GENERAL_DIALECTS, Dialect
+from .._core.document import Document
+from .._core.matcher import Clause, Policy, RuleSet, allows
+from .._core.parser import Reading
+from .reasoning import EVERY_PATH, Reasoner, Undecided, shapes
+
+Level = Literal["open", "partial", "blocked", "unknown"]
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    level: Level
+    allowed_example: str | None = None
+    blocked_example: str | None = None
+
+
+class Surveyor:
+    """Works out crawlers' access to one site, once for each distinct policy."""
+
+    def __init__(self, document: Document, reasoner: Reasoner) -> None:
+        self._document = document
+        self._reasoner = reasoner
+        self._finder = ExampleFinder(reasoner)
+        self._known: dict[Policy, Access] = {}
+
+    def access(self, agent: Agent) -> Access:
+        if self._document.state == "unreachable":
+            return Access("blocked")
+        policy = self._document.policy(agent)
+        if policy not in self._known:
+            try:
+                self._known[policy] = self._work_out(policy, agent.dialect)
+            except Undecided:
+                self._known[policy] = Access("unknown")
+        return self._known[policy]
+
+    def _work_out(self, policy: Policy, dialect: Dialect) -> Access:
+        self._reasoner.spend(400)
+        blocked = self._finder.find(policy, dialect, allowed=False)
+        if blocked is None:
+            return Access("open")
+        allowed = self._finder.find(policy, dialect, allowed=True)
+        return Access("blocked") if allowed is None else Access("partial", allowed, blocked)
+
+
+def survey(document: Document) -> dict[str, Access]:
+    """Every catalog crawler's access, on a budget of its own."""
+    surveyor = Surveyor(document, Reasoner(document))
+    return {crawler.token: surveyor.access(identify(crawler.token)) for crawler in crawlers()}
+
+
+class ExampleFinder:
+    def __init__(self, reasoner: Reasoner) -> None:
+        self._reasoner = reasoner
+        self._by_length: dict[tuple[RuleSet, bool], list[tuple[int, Clause]]] = {}
+
+    def find(self, policy: Policy, dialect: Dialect, allowed: bool) -> str | None:
+        """A short path with this verdict, if there is any."""
+
+        def holds(path: str) -> bool:
+            return allows(self._reasoner.winner(policy, path)) == allowed
+
+        if allowed and (path := self._reasoner.example(EVERY_PATH, dialect, holds)):
+            return path
+        for _, clause in heapq.merge(*(self._shortest_first(rule_set, allowed) for rule_set in policy)):
+            self._reasoner.spend(10 + len(clause.pattern) // 8)
+            for shape in shapes(clause, dialect):
+                if path := self._reasoner.example(shape, dialect, holds):
+                    return path
+        return None
+
+    def _shortest_first(self, rule_set: RuleSet, allowed: bool) -> list[tuple[int, Clause]]:
+        if (rule_set, allowed) not in self._by_length:
+            self._by_length[rule_set, allowed] = sorted(
+                (len(clause.pattern.removesuffix("$")) - clause.pattern.count("*"), clause)
+                for clause in rule_set.clauses
+                if allows(clause) == allowed
+            )
+        return self._by_length[rule_set, allowed]
+
+
+def dead_rules(document: Document, reasoner: Reasoner) -> list[tuple[Rule, Rule]]:
+    """Each rule that decides no path, for any name in any general dialect, with a rule that beats it."""
+    first, *others = GENERAL_DIALECTS
+    contests = _contests(document.reading(first), reasoner, None)
+    beaten = {rule.line: (rule, victor) for rule, victor in contests.items() if victor != rule}
+    for dialect in others if beaten else ():
+        for rule, victor in _contests(document.reading(dialect), reasoner, set(beaten)).items():
+            if victor == rule:
+                del beaten[rule.line]
+    return [beaten[line] for line in sorted(beaten)]
+
+
+def _contests(reading: Reading, reasoner: Reasoner, lines: set[int] | None) -> dict[Rule, Rule]:
+    """For each rule that can match at all: itself if it wins somewhere, or else a rule that beats it."""
+    policies_with: dict[RuleSet, list[Policy]] = {}
+    for policy in dict.fromkeys(addressee.policy for addressee in reading.addressees.values()):
+        for rule_set in policy:
+            policies_with.setdefault(rule_set, []).append(policy)
+    victors: dict[Rule, Rule] = {}
+    for rule_set, policies in policies_with.items():
+        for clause in rule_set.clauses:
+            rule = clause.rule
+            if (lines is not None and rule.line not in lines) or victors.get(rule) == rule:
+                continue
+            reasoner.spend(25)
+            paths = map(reasoner.general_path, shapes(clause, reading.dialect))
+            for winner in (reasoner.winner(policy, path) for path in paths for policy in policies):
+                assert winner  # The clause itself matches.
+                victors[rule] = winner.rule
+                if winner.rule == rule:
+                    break
+    return victors

@@ -1,0 +1,110 @@
+"""Whose access differs between two files, and on which paths."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from .._base.values import Rule
+from .._catalog import MAX_USER_AGENT_LENGTH, PREFERENCE_PREFIX, by_token
+from .._core.agents import Agent, identify
+from .._core.dialects import GENERAL_DIALECTS, RFC9309, Dialect
+from .._core.document import Document
+from .._core.matcher import Clause, Policy, allows
+from .._core.parser import Audience
+from .comparison import Comparer
+from .reasoning import STEPS_PER_GROUP, Reasoner, Undecided
+
+_Audiences = tuple[Audience, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    allowed: bool
+    rule: Rule | None
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    user_agents: tuple[str, ...]
+    """`*` stands for crawlers that neither the files nor the catalog name."""
+    dialect: str
+    path: str
+    before: Outcome
+    after: Outcome
+
+
+def access_changes(
+    old: Document, new: Document, dialect: str | None, reasoner: Reasoner
+) -> tuple[tuple[Change, ...], bool]:
+    """The changes, newly blocked ones first, and whether they are all."""
+    comparer = Comparer(reasoner)
+    found: dict[tuple[str, str, Outcome, Outcome], list[str]] = {}
+    complete = True
+    try:
+        agents = (identify(name, dialect) for name in everyone(old, new))
+        for (reading, before, after), names in policy_pairs(old, new, agents, reasoner).items():
+            for path, was, now in comparer.differences(before, after, reading):
+                reasoner.spend(100 + 4 * len(names))
+                found.setdefault((reading.name, path, _outcome(was), _outcome(now)), []).extend(names)
+    except Undecided:
+        complete = False
+    changes = sorted(
+        (Change(tuple(names), *change) for change, names in found.items()),
+        key=lambda change: (
+            change.after.allowed,
+            len(change.path),
+            change.path,
+            change.dialect != RFC9309.name,
+        ),
+    )
+    return tuple(changes), complete
+
+
+def policy_pairs(
+    old: Document, new: Document, agents: Iterable[Agent], reasoner: Reasoner
+) -> dict[tuple[Dialect, Policy, Policy], list[str]]:
+    """Those who could be affected, gathered by the policies that they have before and after."""
+    gathered: dict[tuple[Dialect, _Audiences, _Audiences], list[str]] = {}
+    for agent in agents:
+        before, after = tuple(old.addressee(agent).audiences), tuple(new.addressee(agent).audiences)
+        reasoner.spend(100 + 20 * (len(before) + len(after)))
+        gathered.setdefault((agent.dialect, before, after), []).append(agent.name)
+    pairs = {}
+    for (dialect, before, after), names in gathered.items():
+        # An edit leaves most groups as they were, and those need not even be compiled.
+        if _rule_texts(before, reasoner) != _rule_texts(after, reasoner):
+            reasoner.spend(2 * STEPS_PER_GROUP)
+            pairs[dialect, _policy(before), _policy(after)] = names
+    return pairs
+
+
+def everyone(old: Document, new: Document) -> Iterator[str]:
+    """`*`, the catalog, and every crawler that either file names."""
+    names = {"*": "*"} | {token: crawler.token for token, crawler in by_token().items()}
+    # On a line that only Google accepts, such as `Useragent: Foo`, the name is still a name in the file.
+    values = (
+        agent.value
+        for document in (new, old)
+        for dialect in GENERAL_DIALECTS
+        for section in document.reading(dialect).sections
+        for agent in section.agents
+    )
+    for found in filter(None, map(RFC9309.syntax.token.match, dict.fromkeys(values))):
+        names.setdefault(found[0].lower(), found[0])
+    for token, name in names.items():
+        # Nobody can ask about a longer name than this, so it has no verdicts to change.
+        if not token.startswith(PREFERENCE_PREFIX) and len(token) <= MAX_USER_AGENT_LENGTH:
+            yield name
+
+
+def _rule_texts(audiences: _Audiences, reasoner: Reasoner) -> list[str]:
+    texts = [section.body for audience in audiences for section in audience.sections]
+    reasoner.spend(2 * len(texts))
+    return texts
+
+
+def _policy(audiences: _Audiences) -> Policy:
+    return tuple(audience.rule_set for audience in audiences)
+
+
+def _outcome(clause: Clause | None) -> Outcome:
+    return Outcome(allows(clause), clause.rule if clause else None)

@@ -1,0 +1,53 @@
+"""What the functions need beyond `maycrawl.__all__`.
+
+It ships in one commit with them, and is no interface for anyone else. Importing it loads no network code.
+"""
+
+from collections.abc import Sequence
+
+from ._base.addresses import Origin
+from ._base.octets import MAX_FILE_BYTES
+from ._base.paths import MAX_URL_LENGTH, split_url
+from ._base.values import SEVERITIES, Basis, Fetched, State
+from ._catalog import MAX_USER_AGENT_LENGTH, PURPOSES
+from ._core.agents import identify
+from ._core.dialects import DIALECTS, REAL_DIALECTS
+from ._formats.json_reports import audit_json, catalog_json, diff_json, fix_json, robots_json
+from ._formats.room import Json, encode
+from ._net.deadline import Deadline, in_background
+from ._proof.access import Level
+from ._robots import DEFAULT_USER_AGENT
+
+
+def fetch_files(origin: Origin, names: Sequence[str], allow_private: bool = False) -> dict[str, Fetched]:
+    """A site's robots.txt or llms.txt or both, through the guard."""
+    from ._net.fetcher import Fetcher
+
+    return Fetcher(allow_private).fetch(origin, names)
+
+
+__all__ = [
+    "DEFAULT_USER_AGENT",
+    "DIALECTS",
+    "MAX_FILE_BYTES",
+    "MAX_URL_LENGTH",
+    "MAX_USER_AGENT_LENGTH",
+    "PURPOSES",
+    "REAL_DIALECTS",
+    "SEVERITIES",
+    "Basis",
+    "Deadline",
+    "Json",
+    "Level",
+    "State",
+    "audit_json",
+    "catalog_json",
+    "diff_json",
+    "encode",
+    "fetch_files",
+    "fix_json",
+    "identify",
+    "in_background",
+    "robots_json",
+    "split_url",
+]
