@@ -10,7 +10,7 @@ NO_AWS := AWS_EC2_METADATA_DISABLED=true AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCES
 	AWS_DEFAULT_REGION=us-east-1 AWS_ENDPOINT_URL=http://127.0.0.1:9
 
 OPENAPI := PYTHONPATH=layers/matcher:functions/api .tools/layer/bin/python -c \
-	"from maycrawl_api import assets; print(assets.openapi().text)"
+	"from maycrawl_api.http import assets; print(assets.openapi().text)"
 
 .PHONY: serve test web lint lint-python lint-js lint-template bench fuzz deploy pins clean \
 	build-MatcherLayer build-ApiFunction

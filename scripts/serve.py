@@ -92,7 +92,7 @@ class _Request(BaseHTTPRequestHandler):
 
 def main() -> None:
     from maycrawl.hosting import fetch_files
-    from maycrawl_api.cache import FileCache
+    from maycrawl_api.aws.cache import FileCache
     from maycrawl_api.service import Service
 
     parser = argparse.ArgumentParser(description=__doc__)

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from maycrawl._net.fetcher import Fetcher
-from maycrawl_api.cache import FileCache
+from maycrawl_api.aws.cache import FileCache
 from maycrawl_api.service import Service
 from tests.support.api import Client
 from tests.support.site import FakeNetwork, Site, running

@@ -3,7 +3,7 @@ import platform
 import sys
 import warnings
 
-from maycrawl_api import telemetry
+from maycrawl_api.aws import telemetry
 
 from . import cold_start, speed, warm, worst_case
 

@@ -28,7 +28,7 @@ LIVE = """
 from maycrawl.hosting import fetch_files
 def fetch(origin, names):
     return fetch_files(origin, names, allow_private=True)
-from maycrawl_api.cache import FileCache, Table
+from maycrawl_api.aws.cache import FileCache, Table
 from maycrawl_api.service import Service
 handler = Service(FileCache(table=Table("cache"), fetch=fetch))
 """

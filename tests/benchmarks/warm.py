@@ -5,8 +5,8 @@ import statistics
 import time
 
 from maycrawl._net.fetcher import Fetcher
-from maycrawl_api.cache import FileCache
-from maycrawl_api.cache.table import Table
+from maycrawl_api.aws.cache import FileCache
+from maycrawl_api.aws.cache.table import Table
 from maycrawl_api.service import Service
 from tests.support.api import Client
 from tests.support.data import real_files

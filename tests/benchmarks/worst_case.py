@@ -7,7 +7,7 @@ import tracemalloc
 from datetime import UTC, datetime
 
 from maycrawl import Fetched
-from maycrawl_api.cache import FileCache
+from maycrawl_api.aws.cache import FileCache
 from maycrawl_api.service import Service
 from tests.support import hostile
 from tests.support.api import Client

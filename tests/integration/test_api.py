@@ -9,7 +9,7 @@ import httpx
 import pytest
 
 import maycrawl
-from maycrawl_api import telemetry
+from maycrawl_api.aws import telemetry
 from serve import Gateway, gateway_event
 from tests.support.data import ROOT, WORDPRESS
 from tests.support.site import reply, running

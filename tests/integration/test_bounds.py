@@ -15,8 +15,8 @@ from maycrawl._core.dialects import RFC9309
 from maycrawl._formats.json_reports import audit_json
 from maycrawl._robots import document_of
 from maycrawl.hosting import encode
-from maycrawl_api.cache import memory
-from maycrawl_api.replies import MAX_REPLY_BYTES
+from maycrawl_api.aws.cache import memory
+from maycrawl_api.http.replies import MAX_REPLY_BYTES
 from tests.support import hostile
 from tests.support.data import WORDPRESS
 from tests.support.schema import validator

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from maycrawl import Fetched
-from maycrawl_api.cache import FileCache, memory, table
+from maycrawl_api.aws.cache import FileCache, memory, table
 from maycrawl_api.service import Service
 from tests.support.api import Client
 from tests.support.dynamodb import FakeDynamoDB

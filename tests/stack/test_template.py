@@ -4,7 +4,7 @@ import re
 
 import yaml
 
-from maycrawl_api.cache import DEFAULT_SECONDS
+from maycrawl_api.aws.cache import DEFAULT_SECONDS
 from tests.support.data import ROOT
 
 

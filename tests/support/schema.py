@@ -4,7 +4,7 @@ from functools import cache
 
 from jsonschema import Draft202012Validator
 
-from maycrawl_api.openapi.schemas import SCHEMAS, ref
+from maycrawl_api.http.openapi.schemas import SCHEMAS, ref
 
 
 @cache

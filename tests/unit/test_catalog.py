@@ -6,7 +6,7 @@ import pytest
 
 import maycrawl
 from maycrawl._catalog import PURPOSES, TOKEN, by_token, other_names
-from maycrawl_api.openapi.schemas import SCHEMAS
+from maycrawl_api.http.openapi.schemas import SCHEMAS
 from tests.support.data import ROOT
 
 ROWS = json.loads((ROOT / "layers/matcher/maycrawl/_catalog/crawlers.json").read_bytes())

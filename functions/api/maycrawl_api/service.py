@@ -8,10 +8,10 @@ from aws_lambda_powertools.event_handler import APIGatewayHttpResolver
 
 from maycrawl import MaycrawlError
 
-from . import telemetry
-from .cache import FileCache
-from .replies import Problem, Reply, empty_reply, problem_reply
-from .routes import Route, routes
+from .aws import telemetry
+from .aws.cache import FileCache
+from .http.replies import Problem, Reply, empty_reply, problem_reply
+from .http.routes import Route, routes
 
 
 class Service:

@@ -20,18 +20,25 @@ from ._robots import Robots, lint, parse
 if TYPE_CHECKING:
     from ._core.llms import Link, LinkSection, Llms
     from ._core.preferences import Conflict, Preference, Preferences
-    from ._jobs.audit import Audit, CrawlerVerdict, audit
+    from ._jobs.audit import Audit, CrawlerVerdict, NamedVerdict, audit
+    from ._jobs.causes import Affected, Effect
     from ._jobs.diff import Diff, diff
     from ._jobs.fix import Fix, fix
+    from ._jobs.summary import PurposeSummary
     from ._proof.changes import Change, Outcome
     from ._proof.settings import SettingChange
     from ._sites.site import audit_site, fetch
 else:
     # Loaded on first use: a plain verdict needs none of them, and a cold start pays for every import.
     _LATER = {
+        "._jobs.causes": (
+            "Affected",
+            "Effect",
+        ),
+        "._jobs.summary": ("PurposeSummary",),
         "._core.llms": ("Link", "LinkSection", "Llms"),
         "._core.preferences": ("Conflict", "Preference", "Preferences"),
-        "._jobs.audit": ("Audit", "CrawlerVerdict", "audit"),
+        "._jobs.audit": ("NamedVerdict", "Audit", "CrawlerVerdict", "audit"),
         "._jobs.diff": ("Diff", "diff"),
         "._jobs.fix": ("Fix", "fix"),
         "._proof.changes": ("Change", "Outcome"),
@@ -51,6 +58,7 @@ else:
 
 __all__ = [
     "AddressRefused",
+    "Affected",
     "Audit",
     "Change",
     "Conflict",
@@ -58,6 +66,7 @@ __all__ = [
     "CrawlerVerdict",
     "Diff",
     "Disagreement",
+    "Effect",
     "Fetched",
     "FileUnreadable",
     "Fix",
@@ -69,10 +78,12 @@ __all__ = [
     "LinkSection",
     "Llms",
     "MaycrawlError",
+    "NamedVerdict",
     "Origin",
     "Outcome",
     "Preference",
     "Preferences",
+    "PurposeSummary",
     "Robots",
     "RobotsWarning",
     "Rule",

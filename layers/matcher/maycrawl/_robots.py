@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from ._base.octets import as_bytes
 from ._base.paths import split_url
 from ._base.values import Fetched, Group, RobotsWarning, Verdict
-from ._core.agents import identify
 from ._core.dialects import RFC9309, dialect_named
 from ._core.document import Document
 from ._core.verdicts import explain
@@ -33,13 +32,13 @@ class Robots:
     def __reduce__(self) -> tuple[type["Robots"], tuple[bytes, Fetched | None]]:
         return Robots, (self._document.given, self.source)
 
-    def allowed(self, url: str, user_agent: str, dialect: str | None = None) -> bool:
+    def allowed(self, url: str, user_agent: str | bytes, dialect: str | None = None) -> bool:
         """The bare verdict."""
-        return self._document.allows(identify(user_agent, dialect), split_url(url)[1])[0]
+        return self._document.allows(self._document.identify(user_agent, dialect), split_url(url)[1])[0]
 
-    def check(self, url: str, user_agent: str, dialect: str | None = None) -> Verdict:
+    def check(self, url: str, user_agent: str | bytes, dialect: str | None = None) -> Verdict:
         """The verdict, the rule behind it, and the dialects that would answer otherwise."""
-        return explain(self._document, identify(user_agent, dialect), url)
+        return explain(self._document, self._document.identify(user_agent, dialect), url)
 
     @property
     def groups(self) -> tuple[Group, ...]:
@@ -52,9 +51,9 @@ class Robots:
     def sitemaps(self) -> tuple[str, ...]:
         return self._document.reading(RFC9309).sitemaps
 
-    def crawl_delay(self, user_agent: str, dialect: str | None = None) -> float | None:
+    def crawl_delay(self, user_agent: str | bytes, dialect: str | None = None) -> float | None:
         """The seconds that the file asks of this crawler, whether or not it supports Crawl-delay."""
-        return self._document.crawl_delay(identify(user_agent, dialect))
+        return self._document.crawl_delay(self._document.identify(user_agent, dialect))
 
     @property
     def warnings(self) -> tuple[RobotsWarning, ...]:

@@ -5,17 +5,19 @@ It ships in one commit with them, and is no interface for anyone else. Importing
 
 from collections.abc import Sequence
 
-from ._base.addresses import Origin
+from ._base.addresses import Origin, page_of
 from ._base.octets import MAX_FILE_BYTES
 from ._base.paths import MAX_URL_LENGTH, split_url
 from ._base.values import SEVERITIES, Basis, Fetched, State
 from ._catalog import MAX_USER_AGENT_LENGTH, PURPOSES
 from ._core.agents import identify
 from ._core.dialects import DIALECTS, REAL_DIALECTS
+from ._core.outcomes import as_typed
 from ._formats.json_reports import audit_json, catalog_json, diff_json, fix_json, robots_json
 from ._formats.room import Json, encode
+from ._lint.registry import Question
 from ._net.deadline import Deadline, in_background
-from ._proof.access import Level
+from ._proof.access import STANCES, Level
 from ._robots import DEFAULT_USER_AGENT
 
 
@@ -35,11 +37,14 @@ __all__ = [
     "PURPOSES",
     "REAL_DIALECTS",
     "SEVERITIES",
+    "STANCES",
     "Basis",
     "Deadline",
     "Json",
     "Level",
+    "Question",
     "State",
+    "as_typed",
     "audit_json",
     "catalog_json",
     "diff_json",
@@ -48,6 +53,7 @@ __all__ = [
     "fix_json",
     "identify",
     "in_background",
+    "page_of",
     "robots_json",
     "split_url",
 ]

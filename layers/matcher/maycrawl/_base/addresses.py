@@ -55,6 +55,17 @@ class Origin:
         )
 
 
+def has_scheme(address: str) -> bool:
+    return _HAS_SCHEME.match(address.strip(_WRAPPING)) is not None
+
+
+def page_of(address: str) -> str | None:
+    """The encoded path, where a site's address is that of one page on it."""
+    typed = address.strip(_WRAPPING)
+    path = split_url(typed if has_scheme(typed) else "https://" + typed.removeprefix("//"))[1]
+    return None if path == "/" or path.partition("?")[0] in ("/robots.txt", "/llms.txt") else path
+
+
 @lru_cache(maxsize=256)
 def _origin_of(site: str) -> Origin | None:
     try:

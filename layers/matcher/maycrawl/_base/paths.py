@@ -1,37 +1,69 @@
-"""From what a person types to the path and query that a crawler would send."""
+"""From what a person types to the path and query that a crawler would send.
+
+functions/api/web/shared/matcher.js has a twin.
+"""
 
 import re
 from functools import lru_cache
+from typing import Literal
 from urllib.parse import quote
 
 from .errors import InvalidParameter, refuse_longer
+from .octets import excerpt
 
 MAX_URL_LENGTH = 4096
-
 ABSOLUTE_URL = re.compile(r"https?://[^/\s]", re.IGNORECASE)
 
 _UNSENDABLE = re.compile(r"[^!-~]+")
 _HOST = r"(?:localhost|[^/?#.:\s]+(?:\.[^/?#.:\s]+)+\.?|\[[0-9A-Fa-f:.]+\])(?::[0-9]+)?(?=[/?#]|$)"
 _PARTS = re.compile(rf"(?:([A-Za-z][A-Za-z0-9+.-]*://[^/?#]*)|({_HOST})|)([!\"$-~]*+)([^#]*)")
 """A scheme with its host, or a bare host; then the path as far as it is sendable; then the rest of it."""
-_FILE_NAME = re.compile(r"\.(?:aspx?|css|gif|html?|jpe?g|js|json|jsp|pdf|php|png|svg|txt|webp|xml)$", re.I)
+
+_SURELY_A_HOST = re.compile(r"^www\.|^localhost|^\[|:|\.$|\.xn--[^.]*$|^[0-9.]+\.[0-9]+\.[0-9]+\.[0-9]+$")
+_FILE_ENDING = re.compile(
+    r"aspx?|atom|avif?|bak|cfm|cgi|css|csv|db|dmg|docx?|epub|exe|gif|gz|[sx]?html?|ico|jpe?g|js|json|jsp|log|od[pst]|"
+    r"ogg|pdf|php|png|pptx?|rar|rss|rtf|sql|svg|tar|tgz|tiff?|ttf|txt|wav|web[mp]|woff|xlsx?|xml|xz|ya?ml|.*[0-9_].*"
+)
+_EITHER_ENDING = re.compile(r"md|mov|py|sh|zip")
+_DOMAIN_ENDING = re.compile(
+    r"[a-z]{2}|app|biz|blog|cloud|com|dev|edu|example|gov|info|int|internal|invalid|local|localhost|media|mil|net|"
+    r"news|online|org|shop|site|store|tech|test|xyz|.*[^!-~].*"
+)
+
+
+def first_part(text: str, has_path: bool) -> Literal["host", "file", "either"]:
+    """What a dotted first part, such as `example.com` or `report.docx`, stands for."""
+    text = text.lower()
+    ending = text.rpartition(".")[2]
+    if _SURELY_A_HOST.search(text):
+        return "host"
+    if _FILE_ENDING.fullmatch(ending):
+        return "file"
+    is_domain = _DOMAIN_ENDING.fullmatch(ending) and not _EITHER_ENDING.fullmatch(ending)
+    return "host" if has_path or is_domain else "either"
 
 
 @lru_cache(maxsize=16)
 def split_url(url: str) -> tuple[str, str]:
     """The site (as typed, or empty) and the encoded path of a URL, a bare path or `host/path`.
 
-    Without a scheme or a leading slash, a first part with a dot in it is a host, unless it ends like a
-    file's name. A leading `//` belongs to the path.
+    A leading `//` belongs to the path.
     """
     refuse_longer("URL or path", url, MAX_URL_LENGTH)
     parts = _PARTS.match(url.strip())
     assert parts  # Every part may be empty.
     site, host, path, rest = parts.groups("")
-    if host and _FILE_NAME.search(host):
-        path, rest = "", host + path + rest
-    elif host:
-        site = host
+    if host:
+        match first_part(host, path.startswith("/")):
+            case "host":
+                site = host
+            case "file":
+                path, rest = "", host + path + rest
+            case "either":
+                name = excerpt(host)
+                raise InvalidParameter(
+                    f"{name} is ambiguous. Write /{name} for a file, or https://{name}/ for a site."
+                )
     if rest:
         path += _UNSENDABLE.sub(_encoded, rest)
     return site, path if path[:1] == "/" else "/" + path

@@ -52,6 +52,8 @@ class Verdict:
     disagreements: tuple[Disagreement, ...]
     cause: str = ""
     """The deciding line, or why there is none."""
+    name_found: bool = True
+    """False where the User-Agent header names no crawler. Then `user_agent` is the header itself."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +84,8 @@ class Fetched:
     cached: bool = False
     headers: tuple[tuple[str, str], ...] = ()
     """The few that matter for this kind of resource, with lower-case names. Repeats are kept apart."""
+    scheme_assumed: bool = False
+    """The address was typed without one, so https was tried."""
 
     def header(self, name: str) -> str | None:
         return next((value for key, value in self.headers if key == name), None)

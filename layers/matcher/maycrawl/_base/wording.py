@@ -1,6 +1,6 @@
 """Putting names and a file's own text into sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from .octets import excerpt
 from .values import Rule
@@ -10,16 +10,26 @@ def quoted(text: str | Rule) -> str:
     return f'"{excerpt(str(text))}"'
 
 
-def listed(names: Sequence[str], limit: int = 4) -> str:
+def listed(names: Sequence[str], limit: int = 4, width: int = 40) -> str:
     """`A`, `A and B`, or `A, B, C, D and 5 more`."""
-    shown = ["every unnamed crawler" if name == "*" else excerpt(name, 40) for name in names[:limit]]
+    shown = ["every unnamed crawler" if name == "*" else excerpt(name, width) for name in names[:limit]]
     if len(names) > limit:
         shown.append(f"{len(names) - limit:,} more")
     return " and ".join(filter(None, (", ".join(shown[:-1]), shown[-1])))
 
 
-def subject(names: Sequence[str], singular: str, plural: str) -> str:
+def subject(names: Sequence[str], singular: str, plural: str, limit: int = 4) -> str:
     """The opening of a sentence about these crawlers, up to its verb."""
-    return f"{listed(names)} {singular if len(names) == 1 else plural}".replace(
+    return f"{listed(names, limit)} {singular if len(names) == 1 else plural}".replace(
         "every", "Every", names[0] == "*"
     )
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def comma_list(given: Iterable[str] | str) -> list[str]:
+    """The words of an option that may be repeated, or hold commas, or both."""
+    lists = [given] if isinstance(given, str) else given
+    return [word for one in lists for part in one.split(",") if (word := part.strip())]

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -25,7 +26,9 @@ TRAINING_PREFERENCE = "__usage_ai-training"
 TOKEN = re.compile(r"[A-Za-z0-9_-]+(?:\.[A-Za-z0-9_-]+)*")
 MAX_USER_AGENT_LENGTH = 512
 
-_CONTACT = re.compile(r"(?:https?://|www\.|@)[^\s;)]*")
+MAJOR_SEARCH = ("Googlebot", "bingbot")
+
+_CONTACT = re.compile(r"(?:https?://|www\.|(?<![\w.+-])[\w.+-]*@)[^\s;)]*", re.IGNORECASE | re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,10 +88,24 @@ def other_names() -> dict[str, OtherName]:
     return {row["name"].lower(): OtherName(**row) for row in _rows("other-names.json")}
 
 
+def major_first(names: Iterable[str]) -> list[str]:
+    """For a list that may be cut short."""
+    return sorted(names, key=lambda name: name not in MAJOR_SEARCH)
+
+
+def without_contacts(text: str) -> str:
+    return _CONTACT.sub(" ", text)
+
+
+def unconfirmed(purpose: str) -> tuple[str, ...]:
+    """The names that only third parties report to have this purpose."""
+    return tuple(other.name for other in other_names().values() if other.likely_purpose == purpose)
+
+
 def crawlers_in(text: str) -> list[Crawler]:
     """The catalog crawlers named in a header or a list, not counting contact addresses."""
     known = by_token()
-    return [known[word] for word in TOKEN.findall(_CONTACT.sub(" ", text.lower())) if word in known]
+    return [known[word] for word in TOKEN.findall(without_contacts(text.lower())) if word in known]
 
 
 def select(word: str) -> tuple[str, ...]:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from .._base.errors import refuse_longer
 from .._base.values import Basis
-from .._catalog import MAX_USER_AGENT_LENGTH, PREFERENCE_PREFIX, by_token, crawlers_in
+from .._catalog import MAX_USER_AGENT_LENGTH, PREFERENCE_PREFIX, by_token
 from .dialects import GENERAL_DIALECTS, RFC9309, Dialect, dialect_named
+from .headers import read_header
 
 
 class Agent(NamedTuple):
@@ -14,17 +15,19 @@ class Agent(NamedTuple):
     dialect: Dialect
     candidates: tuple[tuple[str, Basis], ...]
     """The lower-case names to look for, in order, each with the basis that finding it gives."""
+    is_found: bool
+    rivals: tuple[str, ...]
+    """See `Naming`. `Document.identify` settles them."""
 
 
 @lru_cache(maxsize=1024)
-def identify(user_agent: str, dialect_name: str | None = None) -> Agent:
-    refuse_longer("user agent", user_agent, MAX_USER_AGENT_LENGTH)
-    name = user_agent.strip()
-    if ("/" in name or "(" in name) and (inside := crawlers_in(name)):
-        name = inside[0].token
+def identify(user_agent: str | bytes, dialect_name: str | None = None) -> Agent:
+    typed = user_agent if isinstance(user_agent, str) else user_agent.decode("utf-8", "replace")
+    refuse_longer("user agent", typed, MAX_USER_AGENT_LENGTH)
+    name, is_found, rivals = read_header(typed)
     crawler = by_token().get(name.lower())
     if dialect_name is None:
-        dialect_name = crawler.dialect if crawler else "rfc9309"
+        dialect_name = crawler.dialect if crawler else RFC9309.name
     dialect = dialect_named(dialect_name)
 
     token = name.lower()
@@ -37,7 +40,7 @@ def identify(user_agent: str, dialect_name: str | None = None) -> Agent:
         obeys_wildcard = crawler.obeys_wildcard_group
     if obeys_wildcard:
         candidates.append(("*", "wildcard"))
-    return Agent(name, dialect, tuple(candidates))
+    return Agent(name, dialect, tuple(candidates), is_found, rivals)
 
 
 def in_each_dialect(name: str) -> list[Agent]:

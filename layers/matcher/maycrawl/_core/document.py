@@ -6,17 +6,23 @@ Everything is worked out on first use and never changes afterwards, so threads c
 import re
 from collections.abc import Callable
 from functools import cache, cached_property, partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from .._base.errors import FileUnreadable
-from .._base.octets import mark_length, to_octets, within_limit
+from .._base.octets import is_utf16, is_web_page, mark_length, to_octets, within_limit
 from .._base.values import Basis, Fetched, Rule, State
-from .agents import Agent
-from .dialects import Dialect
+from .agents import Agent, identify
+from .dialects import RFC9309, Dialect
 from .lines import Line, split_lines
 from .matcher import Clause, Match, Policy, RuleSet, decide
 from .parser import Addressee, Reading
 from .section import outline
+
+Kind = Literal["robots", "web-page", "utf-16"]
+WRONG_KINDS: dict[Kind, str] = {
+    "web-page": "a web page, not a robots.txt",
+    "utf-16": "UTF-16, which crawlers cannot read",
+}
 
 _LINE_END = re.compile(rb"\r\n|\r|\n")
 
@@ -58,6 +64,10 @@ class Document:
         found = _LINE_END.search(self.data)
         return found[0].decode() if found else "\n"
 
+    @cached_property
+    def kind(self) -> Kind:
+        return "utf-16" if is_utf16(self.data) else "web-page" if is_web_page(self.data) else "robots"
+
     @property
     def is_readable(self) -> bool:
         """False when we could not see what crawlers see. A missing file is a sure answer."""
@@ -70,6 +80,14 @@ class Document:
     def require_readable(self) -> None:
         if self.source and not self.is_readable:
             raise FileUnreadable(f"{self.source.url} is {self.state}, so its rules are not known.")
+
+    def identify(self, user_agent: str | bytes, dialect: str | None = None) -> Agent:
+        """The crawler that a name or header stands for, among the catalog's names and this file's own."""
+        agent = identify(user_agent, dialect)
+        for name in agent.rivals:
+            if name.lower() in self.reading(RFC9309).addressees:
+                return identify(name, dialect)
+        return agent
 
     def addressee(self, agent: Agent) -> Addressee:
         return self.reading(agent.dialect).select(agent)[1]

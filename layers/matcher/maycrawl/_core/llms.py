@@ -1,10 +1,13 @@
 """An outline of llms.txt (llmstxt.org). The file controls no access, and is shown, not graded."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
+from urllib.parse import urljoin
 
 from .._base.octets import is_web_page, whole_lines
+from .._base.paths import ABSOLUTE_URL
 from .._base.values import Fetched, State
 
 if TYPE_CHECKING:
@@ -15,6 +18,8 @@ MAX_OUTLINE_BYTES = 100 * 1024
 _MAX_OUTLINE_LINES = 3000
 _MAX_INLINE_LENGTH = 1000
 _MAX_MARKUP_CHARACTERS = 12_000
+_UNDERLINED_TITLE = re.compile(r"^={3,}\s*$", re.MULTILINE)
+_ERROR_TITLE = re.compile(r"(?:error|40[34]|page|file|not found|forbidden|\W)+", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +27,8 @@ class Link:
     name: str
     url: str
     note: str | None
+    href: str | None = None
+    """`url` resolved against the address that the file came from. None unless it is http or https."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,23 +48,38 @@ class Llms:
     summary: str | None = None
     sections: tuple[LinkSection, ...] = ()
     outline_truncated: bool = False
+    final_url: str | None = None
+    problem: str | None = None
+    """Why there is no text, where the state alone does not say."""
 
 
 def read_llms(source: Fetched) -> Llms:
-    if source.state == "ok" and is_web_page(source.body) and not _has_title(source.body):
-        return Llms(source.url, source.status, "missing")
-    if source.state != "ok" or not source.quotable:
-        return Llms(source.url, source.status, source.state)
+    bare = Llms(source.url, source.status, source.state, final_url=source.final_url)
+    if source.state != "ok":
+        return replace(bare, problem=source.problem if source.state == "unreachable" else None)
+    if is_web_page(source.body) and not _has_title(source.body):
+        return replace(bare, state="missing", problem="its address gives a web page")
+    if not source.quotable:
+        return replace(
+            bare, problem="it redirects to an address that is no llms.txt, so its text is withheld"
+        )
     text = source.body.decode("utf-8-sig", "replace")
     head = (
         source.body if len(source.body) <= MAX_OUTLINE_BYTES else whole_lines(source.body[:MAX_OUTLINE_BYTES])
     )
     head = b"".join(head.splitlines(keepends=True)[:_MAX_OUTLINE_LINES])
-    outline = _Outline(head.decode("utf-8-sig", "replace"))
-    return Llms(
-        url=source.url,
-        status=source.status,
-        state="ok",
+    outline = _Outline(head.decode("utf-8-sig", "replace"), source.final_url)
+    has_structure = (
+        outline.title or outline.sections or outline.truncated or _UNDERLINED_TITLE.search(text[:4096])
+    )
+    if not has_structure or (_ERROR_TITLE.fullmatch(outline.title or "") and not outline.sections):
+        return replace(
+            bare,
+            state="missing",
+            problem="what its address gives is no llms.txt, which starts with a # title",
+        )
+    return replace(
+        bare,
         truncated=source.truncated,
         text=text,
         title=outline.title,
@@ -74,9 +96,10 @@ def _has_title(body: bytes) -> bool:
 
 
 class _Outline:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, base: str) -> None:
         from markdown_it import MarkdownIt
 
+        self._base = base
         self.title: str | None = None
         self.summary: list[str] = []
         self.sections: list[tuple[str, list[Link]]] = []
@@ -105,7 +128,8 @@ class _Outline:
             if "link_open" in kinds:
                 start, end = kinds.index("link_open"), kinds.index("link_close")
                 note = _plain(tokens[end:]).lstrip(":- ")
-                link = Link(_plain(tokens[start:end]), str(tokens[start].attrs["href"]), note or None)
+                url = str(tokens[start].attrs["href"])
+                link = Link(_plain(tokens[start:end]), url, note or None, _resolved(self._base, url))
                 self.sections[-1][1].append(link)
 
     def _tokens(self, source: str) -> "list[Token]":
@@ -117,3 +141,11 @@ class _Outline:
 
 def _plain(tokens: "list[Token]") -> str:
     return "".join(" " if token.type.endswith("break") else token.content for token in tokens).strip()
+
+
+def _resolved(base: str, url: str) -> str | None:
+    try:
+        address = urljoin(base, url)
+    except ValueError:
+        return None
+    return address if ABSOLUTE_URL.match(address) else None

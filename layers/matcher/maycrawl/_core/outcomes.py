@@ -1,13 +1,39 @@
 """Why a fetch brought no file, in a sentence that every front end shows."""
 
+from dataclasses import replace
+
+from .._base.addresses import has_scheme
 from .._base.values import Fetched
+
+_BY_PROBLEM = {
+    "too-many-redirects": "robots.txt redirects more than five times.",
+    "broken-redirect": "The site answered {status} with no usable Location.",
+    "bot-challenge": "The site answered {status} with a challenge for bots, and not with the file.",
+    "empty-202": "The site answered 202 with nothing, as a challenge for bots does.",
+}
 
 
 def outcome(source: Fetched) -> str:
     if source.state == "unreachable":
         return f"robots.txt could not be read: {source.problem or f'the site answered {source.status}'}."
-    if source.problem == "too-many-redirects":
-        return "robots.txt redirects more than five times."
-    if source.problem == "broken-redirect":
-        return f"The site answered {source.status} with no usable Location."
-    return f"The site answered {source.status}."
+    return _BY_PROBLEM.get(source.problem or "", "The site answered {status}.").format(status=source.status)
+
+
+def is_absent(source: Fetched | None) -> bool:
+    """The site says that there is no file. After a 451 or a loop, there may well be one."""
+    return bool(
+        source and source.state == "missing" and source.status in (None, 404, 410) and not source.problem
+    )
+
+
+def without_file(source: Fetched) -> str:
+    """What a `missing` file means, to end a sentence with."""
+    if is_absent(source):
+        return "there is no robots.txt to read"
+    why = "the redirects lead nowhere" if source.problem else f"the site answered {source.status}"
+    return f"{why}, so crawlers go without the file"
+
+
+def as_typed(site: str, files: dict[str, Fetched]) -> dict[str, Fetched]:
+    """Note what only the typed address tells, and no cache may keep."""
+    return {name: replace(file, scheme_assumed=not has_scheme(site)) for name, file in files.items()}

@@ -64,7 +64,7 @@ class Reading:
         """By lower-case name, in the file's order."""
         audiences: dict[frozenset[str], Audience] = {}
         for section in self.sections:
-            names = [agent.name for agent in section.agents if agent.name]
+            names = section.names_in(dialect)
             tokens = frozenset(map(str.lower, names))
             if tokens not in audiences:
                 audiences[tokens] = self._new_audience(names)
@@ -73,7 +73,7 @@ class Reading:
             audiences[tokens].sections.append(section)
         self.audiences = [audience for tokens, audience in audiences.items() if tokens]
 
-    def _new_audience(self, names: list[str]) -> Audience:
+    def _new_audience(self, names: tuple[str, ...]) -> Audience:
         audience = Audience(self.dialect)
         for name in names:
             addressee = self.addressees.get(name.lower())
@@ -107,7 +107,7 @@ class Reading:
 
     @cached_property
     def groups(self) -> tuple[Group, ...]:
-        return tuple(section.as_group() for section in self.sections)
+        return tuple(section.as_group(self.dialect) for section in self.sections)
 
     @cached_property
     def sitemap_lines(self) -> list[Directive]:

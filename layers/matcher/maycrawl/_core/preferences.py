@@ -1,17 +1,20 @@
 """What a file says about how content may be used. None of it changes a crawl verdict."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 
 from .._base.octets import readable
+from .._base.paths import ABSOLUTE_URL
 from .._base.values import Rule
 from .._catalog import TRAINING_PREFERENCE
 from .agents import identify
 from .dialects import RFC9309
 from .document import Document
-from .matcher import allows, decide, fits, literal_parts
+from .matcher import RuleSet, allows, covers_everything, decide, fits, literal_parts
 from .parser import Audience
-from .signals import CONTENT_USAGE, SIGNALS, Statement, read_statement
+from .signals import CONTENT_USAGE, SIGNALS, Signal, Statement, read_statement
 
 _USES = {"ai-training": "AI training", "ai-input": "use as AI input", "search": "search"}
 
@@ -27,6 +30,8 @@ class Preference:
     user_agents: tuple[str, ...]
     """The groups' names. Empty where the signal speaks to everyone."""
     line: int
+    scope: str | None = None
+    """The pattern of the paths that it covers. None for the whole site."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,80 +44,117 @@ class Conflict:
 @dataclass(frozen=True, slots=True)
 class Preferences:
     statements: tuple[Preference, ...]
+    """Those in force for the tested path."""
     conflicts: tuple[Conflict, ...]
     depend_on_path: bool
+    elsewhere: tuple[Preference, ...] = ()
+    """The file's other statements, which hold for other paths."""
+
+
+class _SignalLine(NamedTuple):
+    number: int
+    signal: Signal
+    statement: Statement
+
+    def preference(self, use: str, names: tuple[str, ...]) -> Preference:
+        signal, value = self.signal, self.statement.values[use]
+        permitted = {signal.yes: True, signal.no: False}.get(value)
+        scope = _scope(readable(self.statement.path))
+        return Preference(signal.name, signal.standing, use, value, permitted, names, self.number, scope)
 
 
 def preferences(document: Document, path: str) -> Preferences:
-    """The preferences in force for one encoded path."""
-    reading = document.reading(RFC9309)
-    training = list(_training_group(document, path))
-    statements = list(training)
-    conflicts: list[Conflict] = []
-    depend_on_path = any(
-        clause.pattern.rstrip("*") not in ("", "/")
-        for rule_set in reading.named(TRAINING_PREFERENCE).policy
-        for clause in rule_set.clauses
-    )
+    """The preferences in force for one encoded path, and the rest."""
+    reading, normalised, match = document.reading(RFC9309), RFC9309.normalise(path), cache(RuleSet.match)
+
+    @cache
+    def may_crawl(name: str) -> bool:
+        return allows(decide(reading.named(name).policy, normalised, match))
+
+    deciding = document.decision(identify(TRAINING_PREFERENCE), path).rule
+    training = [_training(deciding)] if deciding else []
+    statements, conflicts = list(training), list[Conflict]()
+    usage_rules = [rule for one in reading.named(TRAINING_PREFERENCE).sections for rule in one.rules]
+    stated = [_training(rule) for rule in usage_rules if rule.pattern.startswith(("/", "*"))]
     for audience in reading.audiences if reading.has_settings else ():
-        lines = [
-            (line, key, read_statement(key, value))
-            for section in audience.sections
-            for key, value, line in section.settings
-            if key in SIGNALS
-        ]
-        if lines:
-            depend_on_path |= any(statement.path or key == "content-usage" for _, key, statement in lines)
-            own = list(_in_force(document, audience, lines, path))
+        if lines := _signal_lines(audience):
+            names = audience.sections[0].names
+            own = list(_in_force(lines, names, normalised, may_crawl))
             statements += own
             conflicts += _conflicts(training + own)
+            stated += [line.preference(use, names) for line in lines for use in line.statement.values]
     statements += [
         Preference("License", "RSL, an industry specification", "license", readable(url), None, (), line)
         for _, url, line in reading.licenses
-        if url.lower().startswith(("https://", "http://"))
+        if ABSOLUTE_URL.match(url)
     ]
-    return Preferences(tuple(sorted(statements, key=lambda one: one.line)), tuple(conflicts), depend_on_path)
+    depend_on_path = any(one.scope or one.signal == CONTENT_USAGE.name for one in stated)
+    told = {_gist(one) for one in statements}
+    elsewhere = [one for one in stated if _gist(one) not in told] if depend_on_path else []
+    return Preferences(_by_line(statements), tuple(conflicts), depend_on_path, _by_line(elsewhere))
 
 
-def _training_group(document: Document, path: str) -> Iterator[Preference]:
-    if rule := document.decision(identify(TRAINING_PREFERENCE), path).rule:
-        standing = "individual Internet-Draft, not a standard"
-        yield Preference(
-            TRAINING_PREFERENCE, standing, "ai-training", rule.type, rule.type == "allow", (), rule.line
-        )
+def _gist(one: Preference) -> tuple[int, str]:
+    return one.line, one.use
+
+
+def _by_line(found: list[Preference]) -> tuple[Preference, ...]:
+    return tuple(sorted(found, key=lambda one: one.line))
+
+
+def _scope(pattern: str) -> str | None:
+    return pattern if pattern and not covers_everything(pattern) else None
+
+
+def _training(rule: Rule) -> Preference:
+    standing, permitted = "individual Internet-Draft, not a standard", rule.type == "allow"
+    return Preference(
+        TRAINING_PREFERENCE,
+        standing,
+        "ai-training",
+        rule.type,
+        permitted,
+        (),
+        rule.line,
+        _scope(rule.pattern),
+    )
+
+
+def _signal_lines(audience: Audience) -> list[_SignalLine]:
+    return [
+        _SignalLine(line, SIGNALS[key], read_statement(key, value))
+        for section in audience.sections
+        for key, value, line in section.settings
+        if key in SIGNALS
+    ]
 
 
 def _match_length(pattern: str, path: str) -> int:
     """As for a rule. Zero without a pattern, and -1 where it does not match."""
-    for clause in RFC9309.compile([(Rule("disallow", pattern, 0), pattern)]):
+    for clause in RFC9309.clauses(Rule("disallow", pattern, 0), pattern):
         return clause.strength if fits(literal_parts(clause.pattern), path) else -1
     return 0
 
 
 def _in_force(
-    document: Document, audience: Audience, lines: list[tuple[int, str, Statement]], path: str
+    lines: list[_SignalLine], names: tuple[str, ...], path: str, may_crawl: Callable[[str], bool]
 ) -> Iterator[Preference]:
-    reading, normalised = document.reading(RFC9309), RFC9309.normalise(path)
-    scored = [
-        (_match_length(statement.path, normalised), line, key, statement) for line, key, statement in lines
-    ]
-    for key, signal in SIGNALS.items():
-        matching = [entry for entry in scored if entry[2] == key and entry[0] >= 0]
-        longest = max((length for length, *_ in matching), default=0)
-        names = audience.sections[0].names
-        stated: dict[tuple[str, str], int] = {}
-        for length, line, _, statement in matching:
-            for use, value in statement.values.items() if length == longest else ():
-                stated.setdefault((use, value), line)
+    for signal in SIGNALS.values():
+        scored = [(_match_length(line.statement.path, path), line) for line in lines if line.signal is signal]
+        longest = max([0, *(length for length, _ in scored)])
+        stated: dict[tuple[str, str], _SignalLine] = {}
+        for length, line in scored:
+            for pair in line.statement.values.items() if length == longest else ():
+                stated.setdefault(pair, line)
+        addressed = names
         if stated and signal is CONTENT_USAGE:
             # A URL that may not be crawled has no preference, and `n` wins a tie.
-            names = tuple(name for name in names if allows(decide(reading.named(name).policy, normalised)))
+            addressed = tuple(filter(may_crawl, names))
             stated = {
                 pair: line for pair, line in stated.items() if pair[1] == "n" or (pair[0], "n") not in stated
             }
-        for (use, value), line in stated.items() if names else ():
-            permitted = {signal.yes: True, signal.no: False}.get(value)
-            yield Preference(signal.name, signal.standing, use, value, permitted, names, line)
+        if addressed:
+            yield from (line.preference(use, addressed) for (use, _), line in stated.items())
 
 
 def _conflicts(statements: list[Preference]) -> Iterator[Conflict]:

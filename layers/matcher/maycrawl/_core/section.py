@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from .._base.octets import readable
 from .._base.values import Group, Rule
-from .dialects import Syntax, strict_line
+from .dialects import Dialect, Syntax, strict_line
 
-SETTING_LINE = strict_line("crawl-delay|content-signal|content-usage")
+SETTING_LINE = strict_line("crawl-delay|content-signal|content-usage|request-rate|visit-time")
+_VERSION = re.compile(r"/v?[0-9][0-9A-Za-z.]*")
 _SECONDS = re.compile(r"[0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+")
 
 
@@ -24,6 +25,11 @@ class AgentLine(NamedTuple):
     """The value as the dialect cuts it. Empty where the line names nothing."""
     value: str
     line: int
+
+    @property
+    def is_whole(self) -> bool:
+        """Nothing follows the name, or only a version."""
+        return self.value == self.name or _VERSION.fullmatch(self.value, len(self.name)) is not None
 
 
 def numbered(
@@ -74,6 +80,10 @@ class Section:
     def names(self) -> tuple[str, ...]:
         return tuple(agent.name for agent in self.agents if agent.name)
 
+    def names_in(self, dialect: Dialect) -> tuple[str, ...]:
+        takes_any = not dialect.needs_whole_name
+        return tuple([agent.name for agent in self.agents if agent.name and (takes_any or agent.is_whole)])
+
     @cached_property
     def written_rules(self) -> list[tuple[Rule, str]]:
         """Each rule with its pattern in octets."""
@@ -109,8 +119,8 @@ class Section:
             delays.setdefault(agent.name.lower(), stated[index][1])
         return delays
 
-    def as_group(self) -> Group:
-        return Group(self.names, self.line, next(iter(self.delays.values()), None), self.rules)
+    def as_group(self, dialect: Dialect) -> Group:
+        return Group(self.names_in(dialect), self.line, next(iter(self.delays.values()), None), self.rules)
 
 
 class Outline(NamedTuple):

@@ -6,10 +6,10 @@ from .._base.values import Basis, Disagreement, Verdict
 from .agents import Agent, identify
 from .dialects import DIALECTS
 from .document import Decision, Document
+from .outcomes import without_file
 
 _CAUSES: dict[Basis, str] = {
     "no-group": "no group applies to this crawler",
-    "no-file": "there is no robots.txt to read",
     "unreachable": "robots.txt is unreachable, and crawlers stay out until it answers",
 }
 
@@ -41,6 +41,7 @@ def explain(document: Document, agent: Agent, url: str) -> Verdict:
             if other.allowed != own.allowed
         ),
         cause=why,
+        name_found=agent.is_found,
     )
 
 
@@ -49,6 +50,8 @@ def cause(document: Document, agent: Agent, path: str, decision: Decision) -> st
         return f"line {decision.rule.line}: {decision.rule}"
     if document.state == "forbidden":
         return "the site refused to show robots.txt, which counts as having none"
+    if document.source and document.state == "missing":
+        return without_file(document.source)
     if decision.group and agent.dialect.exempts_robots_txt and path == "/robots.txt":
         return "robots.txt itself is always allowed"
     return _CAUSES.get(decision.basis, "no rule matches")

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from .._base.values import Group, Rule, Verdict
 from .._catalog import crawlers
-from .._core.agents import identify
 from .._core.dialects import DIALECTS
-from .._core.outcomes import outcome
+from .._core.outcomes import is_absent, outcome
 from .._jobs.check import question_warnings
-from .._robots import DEFAULT_USER_AGENT, Robots, document_of
+from .._lint.registry import Question
+from .._robots import DEFAULT_USER_AGENT, Robots, document_of, inspection_of
 from .browser import widget_json
 from .room import Json, Room, flat
 
@@ -29,41 +30,59 @@ def robots_json(
     user_agent: str = DEFAULT_USER_AGENT,
     dialect: str | None = None,
     max_bytes: int | None = None,
+    question: Question | None = None,
 ) -> Json:
+    """`question` is all that was asked, where that is more than `check` and `user_agent`."""
     room = Room(max_bytes)
-    report = _fixed_report(robots, check, user_agent, dialect, room)
+    question = question or Question((check,) if check else (), (user_agent,))
+    report = _fixed_report(robots, check, user_agent, dialect, question, room)
     room.reserve(report)
     report["sitemaps"] = room.first(
-        "sitemaps", document_of(robots).reading(identify(user_agent, dialect).dialect).sitemaps
+        "sitemaps", document_of(robots).reading(DIALECTS[report["dialect"]]).sitemaps
     )
     report["groups"] = room.first("groups", _groups(robots, report["dialect"]), "rules")
     return report
 
 
-def audit_json(audit: Audit, for_widget: bool = True, max_bytes: int | None = None) -> Json:
+def audit_json(
+    audit: Audit, for_widget: bool = True, max_bytes: int | None = None, question: Question | None = None
+) -> Json:
     """All that was shortened, in any part of the audit, is named in `robots.omitted`."""
     room, robots, stated = Room(max_bytes), audit.robots, audit.preferences
-    report = _fixed_report(robots, None, DEFAULT_USER_AGENT, None, room)
+    report = _fixed_report(robots, None, DEFAULT_USER_AGENT, None, question or Question(), room)
     report["text"] = None
     llms: Json | None = flat(audit.llms) | {"text": None, "sections": []} if audit.llms else None
     if llms and llms["summary"]:
         llms["summary"] = room.quote("llms.summary", llms["summary"])
-    preferences: Json = {"statements": [], "conflicts": [], "depend_on_path": stated.depend_on_path}
+    preferences: Json = {
+        "statements": [],
+        "conflicts": [],
+        "elsewhere": [],
+        "depend_on_path": stated.depend_on_path,
+    }
     document = {
         "path": audit.path,
         "robots": report,
         "llms": llms,
         "crawlers": [_row(row, room) for row in audit.crawlers],
+        "summary": {purpose: flat(one) for purpose, one in audit.summary.items()},
+        "named": [],
         "preferences": preferences,
         "dialects": {name: {"reader": one.reader, "is_real": one.is_real} for name, one in DIALECTS.items()},
     } | ({"_widget": None} if for_widget else {})
     room.reserve(document)
     report["text"] = room.whole("text", robots.text)
     report["sitemaps"] = room.first(
-        "sitemaps", document_of(robots).reading(identify(DEFAULT_USER_AGENT).dialect).sitemaps
+        "sitemaps", document_of(robots).reading(DIALECTS[report["dialect"]]).sitemaps
     )
     preferences["conflicts"] = room.first("preferences", map(flat, stated.conflicts))
     preferences["statements"] = room.first("preferences", map(flat, stated.statements))
+    preferences["elsewhere"] = room.first("preferences", map(flat, stated.elsewhere))
+    document["named"] = room.first(
+        "named", (flat(one) | {"rule": _rule(one.rule, "named", room)} for one in audit.named)
+    )
+    if audit.named_count > len(audit.named):
+        room.omit("named")
     if audit.llms and llms:
         llms["sections"] = room.first("llms.sections", _sections(audit.llms), "links")
         llms["text"] = room.whole("llms.text", audit.llms.text)
@@ -75,11 +94,9 @@ def audit_json(audit: Audit, for_widget: bool = True, max_bytes: int | None = No
 
 def diff_json(diff: Diff, max_bytes: int | None = None) -> Json:
     room = Room(max_bytes)
-    document = flat(diff) | {"changes": [], "other_changes": [], "omitted": room.omitted}
+    document = flat(diff) | {"changes": [], "other_changes": [], "summary": [], "omitted": room.omitted}
     room.reserve(document)
-    document["changes"] = _changes(diff.changes, room)
-    document["other_changes"] = room.first("other_changes", map(flat, diff.other_changes))
-    return document
+    return document | _effects(diff, room)
 
 
 def fix_json(fix: Fix, max_bytes: int | None = None) -> Json:
@@ -94,8 +111,26 @@ def fix_json(fix: Fix, max_bytes: int | None = None) -> Json:
     }
     room.reserve(document)
     document["text"] = room.whole("text", fix.text)
-    document["changes"] = _changes(fix.changes, room)
-    return document
+    return document | _effects(fix, room)
+
+
+def _effects(result: Diff | Fix, room: Room) -> Json:
+    """The summary is what people read, but it may take only its share."""
+    share = Room(None if room.left == math.inf else int(room.left) // 4)
+    summary = share.first(
+        "summary",
+        (flat(one) | {"effects": list(map(flat, one.effects))} for one in result.summary),
+        "effects",
+    )
+    room.reserve({"summary": summary, "changes": [], "other_changes": []})
+    room.omitted += share.omitted
+    return {
+        "summary": summary,
+        "changes": _changes(result.changes, room),
+        "other_changes": room.first(
+            "other_changes", (flat(one) | {"text": one.text} for one in result.other_changes)
+        ),
+    }
 
 
 def catalog_json() -> Json:
@@ -115,16 +150,17 @@ def verdict_json(verdict: Verdict, room: Room | None = None) -> Json:
 
 
 def _fixed_report(
-    robots: Robots, check: str | None, user_agent: str, dialect: str | None, room: Room
+    robots: Robots, check: str | None, user_agent: str, dialect: str | None, question: Question, room: Room
 ) -> Json:
-    source, agent = robots.source, identify(user_agent, dialect)
+    source, agent = robots.source, document_of(robots).identify(user_agent, dialect)
     verdict = None if check is None else robots.check(check, user_agent, dialect)
-    asked = question_warnings(robots, [verdict.url] if verdict else [])
+    asked = question_warnings(robots, question)
     return {
         "url": source and source.url,
         "status": source and source.status,
         "state": robots.state,
         "cause": outcome(source) if source and source.state != "ok" else None,
+        "is_absent": is_absent(source),
         "redirects": source.redirects if source else [],
         "size": robots.size,
         "truncated": robots.truncated,
@@ -136,12 +172,14 @@ def _fixed_report(
         "groups": [],
         "sitemaps": [],
         "warnings": [flat(warning) for warning in (*asked, *robots.warnings)],
+        "counts": inspection_of(robots).counts,
         "check": verdict and verdict_json(verdict, room),
     }
 
 
 def _groups(robots: Robots, dialect: str) -> Iterable[Json]:
-    return (_group(section.as_group()) for section in document_of(robots).reading(DIALECTS[dialect]).sections)
+    reading = document_of(robots).reading(DIALECTS[dialect])
+    return (_group(section.as_group(reading.dialect)) for section in reading.sections)
 
 
 def _group(group: Group) -> Json:

@@ -1,18 +1,23 @@
-"""Every catalog crawler's verdict for one path, and its access to the whole site."""
+"""Every crawler's verdict for one path, and its access to the whole site."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 from .._base.paths import split_url
 from .._base.values import Basis, Fetched, Rule
-from .._catalog import Crawler, crawlers
+from .._catalog import MAX_USER_AGENT_LENGTH, PREFERENCE_PREFIX, Crawler, by_token, crawlers, other_names
 from .._core.agents import identify
+from .._core.dialects import RFC9309
 from .._core.document import Document
 from .._core.llms import Llms, read_llms
 from .._core.matcher import Match, RuleSet
 from .._core.preferences import Preferences, preferences
-from .._proof.access import Access, Level
+from .._proof.access import Access, Level, Stance, Surveyor
+from .._proof.reasoning import WORK_BUDGET, Budget, Reasoner
 from .._robots import Robots, as_robots, document_of, inspection_of
+from .summary import PurposeSummary, summarise
+
+MAX_NAMED = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +31,23 @@ class CrawlerVerdict:
     access: Level
     allowed_example: str | None
     blocked_example: str | None
+    stance: Stance = "unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class NamedVerdict:
+    """For a name in the file that is not in the catalog."""
+
+    token: str
+    reported_purpose: str | None
+    """What third parties say of it."""
+    allowed: bool
+    rule: Rule | None
+    basis: Basis
+    group: str | None
+    crawl_delay_seconds: float | None
+    access: Level
+    stance: Stance
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +57,10 @@ class Audit:
     llms: Llms | None
     crawlers: tuple[CrawlerVerdict, ...]
     preferences: Preferences
+    summary: dict[str, PurposeSummary] = field(default_factory=dict, hash=False)
+    named: tuple[NamedVerdict, ...] = ()
+    """The first 2,000."""
+    named_count: int = 0
 
 
 def audit(robots: Robots | bytes | str, path: str = "/", llms: Fetched | None = None) -> Audit:
@@ -43,21 +69,52 @@ def audit(robots: Robots | bytes | str, path: str = "/", llms: Fetched | None = 
     robots = as_robots(robots)
     document, access = document_of(robots), inspection_of(robots).access
     match = cache(RuleSet.match)
-    rows = tuple(_row(document, crawler, access[crawler.token], path, match) for crawler in crawlers())
-    return Audit(path, robots, read_llms(llms) if llms else None, rows, preferences(document, path))
+    names = other_names_in(document)
+    surveyor = Surveyor(document, Reasoner(document, budget=Budget(WORK_BUDGET // 2)))
+    return Audit(
+        path=path,
+        robots=robots,
+        llms=read_llms(llms) if llms else None,
+        crawlers=tuple(_row(document, crawler, access[crawler.token], path, match) for crawler in crawlers()),
+        preferences=preferences(document, path),
+        summary=summarise(document, access),
+        named=tuple(_named(document, name, surveyor, path, match) for name in names[:MAX_NAMED]),
+        named_count=len(names),
+    )
+
+
+def other_names_in(document: Document) -> list[str]:
+    return [
+        addressee.spelling
+        for token, addressee in document.reading(RFC9309).addressees.items()
+        if token != "*"
+        and token not in by_token()
+        and not token.startswith(PREFERENCE_PREFIX)
+        and len(token) <= MAX_USER_AGENT_LENGTH
+    ]
 
 
 def _row(document: Document, crawler: Crawler, access: Access, path: str, match: Match) -> CrawlerVerdict:
     agent = identify(crawler.token)
-    decision = document.decision(agent, path, match)
     return CrawlerVerdict(
         crawler=crawler,
-        allowed=decision.allowed,
-        rule=decision.rule,
-        basis=decision.basis,
-        group=decision.group,
+        **document.decision(agent, path, match)._asdict(),
         crawl_delay_seconds=document.crawl_delay(agent),
         access=access.level,
         allowed_example=access.allowed_example,
         blocked_example=access.blocked_example,
+        stance=access.stance,
+    )
+
+
+def _named(document: Document, name: str, surveyor: Surveyor, path: str, match: Match) -> NamedVerdict:
+    agent, other = identify(name), other_names().get(name.lower())
+    access = surveyor.access(agent)
+    return NamedVerdict(
+        token=name,
+        reported_purpose=other.likely_purpose if other else None,
+        **document.decision(agent, path, match)._asdict(),
+        crawl_delay_seconds=document.crawl_delay(agent),
+        access=access.level,
+        stance=access.stance,
     )

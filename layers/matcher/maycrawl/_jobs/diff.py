@@ -1,14 +1,17 @@
 """What an edit changes, for whom, over all paths."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from .._base.errors import InvalidParameter
-from .._base.values import RobotsWarning
 from .._core.dialects import REAL_DIALECTS, dialect_named
+from .._core.document import WRONG_KINDS, Document
+from .._core.outcomes import is_absent, without_file
 from .._proof.changes import Change, access_changes
 from .._proof.reasoning import Reasoner
 from .._proof.settings import SettingChange, setting_changes
 from .._robots import Robots, document_of
+from .causes import Affected, by_cause
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +21,10 @@ class Diff:
     complete: bool
     changes: tuple[Change, ...]
     other_changes: tuple[SettingChange, ...]
+    summary: tuple[Affected, ...] = ()
+    """The changes again, one entry for each cause."""
+    notes: tuple[str, ...] = ()
+    """Why a side may not be the file that its owner has in mind."""
 
 
 def diff(old: Robots | bytes | str, new: Robots | bytes | str, dialect: str | None = None) -> Diff:
@@ -29,11 +36,26 @@ def diff(old: Robots | bytes | str, new: Robots | bytes | str, dialect: str | No
     before, after = document_of(old), document_of(new)
     before.require_readable()
     after.require_readable()
-    changes, complete = access_changes(before, after, dialect, Reasoner(before, after))
-    return Diff(complete and not changes, complete, changes, tuple(setting_changes(before, after)))
+    return compare(before, after, dialect, Reasoner(before, after))
 
 
-def caveats(robots: Robots) -> list[RobotsWarning]:
-    """Why one side of a diff may not be the file that its owner has in mind."""
-    codes = ("html-instead-of-robots", "not-utf8", "truncated")
-    return [one for one in robots.warnings if one.code in codes and one.severity == "error"]
+def compare(old: Document, new: Document, dialect: str | None, reasoner: Reasoner) -> Diff:
+    changes, complete = access_changes(old, new, dialect, reasoner)
+    others, has_all_others = setting_changes(old, new, Reasoner())
+    complete &= has_all_others
+    notes = (*_notes(old, "old"), *_notes(new, "new"))
+    return Diff(complete and not changes, complete, changes, others, by_cause(old, new, changes), notes)
+
+
+def _notes(document: Document, side: str) -> Iterator[str]:
+    if document.source and document.state == "missing":
+        what = (
+            "is missing"
+            if is_absent(document.source)
+            else f"was not served ({without_file(document.source)})"
+        )
+        yield f"The {side} file, {document.source.url}, {what}. It counts as empty, which allows everything."
+    if document.kind in WRONG_KINDS:
+        yield f"The {side} file is {WRONG_KINDS[document.kind]}."
+    if document.truncated:
+        yield f"Only the first 500 KiB of the {side} file count, as for crawlers."

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from .._base.octets import is_utf16, is_web_page
-from .._base.values import SEVERITIES, RobotsWarning
+from .._base.values import SEVERITIES, RobotsWarning, Severity
 from .._core.document import Document
 from .._proof import reasoning
 from .._proof.access import Access, survey
@@ -33,6 +32,11 @@ class Inspection:
             self._run(), key=lambda warning: (SEVERITIES.index(warning.severity), warning.line or 0)
         )
         return tuple(found)
+
+    @property
+    def counts(self) -> dict[Severity, int]:
+        found = Counter(warning.severity for warning in self.warnings)
+        return {severity: found[severity] for severity in SEVERITIES}
 
     @cached_property
     def shown(self) -> tuple[RobotsWarning, ...]:
@@ -65,7 +69,7 @@ def _scopes(document: Document) -> set[Scope]:
     if document.state == "ok":
         scopes |= {Scope.FILE, Scope.EFFECTS, Scope.ANALYSIS}
         # On another kind of file, advice line by line would be noise.
-        if not is_utf16(document.data) and not is_web_page(document.data):
+        if document.kind == "robots":
             scopes |= {Scope.GROUPS, Scope.LINES} if document.is_quotable else {Scope.GROUPS}
     return scopes
 

@@ -49,6 +49,11 @@ class Finding(NamedTuple):
 @dataclass(frozen=True)
 class Question:
     urls: tuple[str, ...] = ()
+    user_agents: tuple[str, ...] = ()
+    """As they were given."""
+    untested_page: str | None = None
+    """The path in the site's address, where another path or none was tested."""
+    path_parameter: str = "check"
 
 
 @dataclass

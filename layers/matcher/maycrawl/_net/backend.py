@@ -4,6 +4,7 @@ Pinning happens here and not by rewriting the URL, so the certificate is still c
 httpx's time-outs apply to each operation, so every operation is given only what is left of one deadline.
 """
 
+import errno
 import socket
 import ssl
 from collections.abc import Callable, Iterable
@@ -17,6 +18,7 @@ import httpx
 from .._base.errors import AddressRefused, HostNotFound
 from . import guard
 from .deadline import Deadline
+from .resources import Resource
 
 _ADDRESSES_TRIED = 3
 _NO_SUCH_NAME = {socket.EAI_NONAME, getattr(socket, "EAI_NODATA", socket.EAI_NONAME)}
@@ -48,11 +50,25 @@ class Network:
 class GuardedBackend(httpcore.NetworkBackend):
     """Serves the hops of one file, and nothing after that."""
 
-    def __init__(self, network: Network, deadline: Deadline, allow_private: bool, max_bytes: int) -> None:
+    def __init__(self, network: Network, deadline: Deadline, allow_private: bool, resource: Resource) -> None:
         self._network = network
         self._allow_private = allow_private
         self.deadline = deadline
-        self.bytes_left = max_bytes
+        self._resource = resource
+        self._is_in_body = False
+        self.bytes_received = 0
+
+    def start_body(self) -> None:
+        self._is_in_body = True
+
+    def next_read(self, wanted: int) -> int:
+        """How much may be read now. Headers come in small steps, so that a skipped body counts for little."""
+        left = self._resource.max_bytes_received - self.bytes_received
+        if not self._is_in_body:
+            left = min(left, self._resource.max_header_bytes - self.bytes_received, 4096)
+        if left <= 0:
+            raise TooManyBytes
+        return min(wanted, left)
 
     def connect_tcp(
         self,
@@ -79,8 +95,9 @@ class GuardedBackend(httpcore.NetworkBackend):
             raise AddressRefused(f"Port {port} is not fetched; only {', '.join(map(str, guard.PORTS))} are.")
         try:
             addresses = self.deadline.run(lambda: self._network.resolve(host, port))
-        except socket.gaierror as error:
-            if error.errno not in _NO_SUCH_NAME:
+        except OSError as error:
+            # Lambda's resolver is reported to answer EBUSY for a name that does not exist.
+            if error.errno not in (_NO_SUCH_NAME if isinstance(error, socket.gaierror) else {errno.EBUSY}):
                 raise
             addresses = []
         if not addresses:
@@ -97,10 +114,8 @@ class _MeteredStream(httpcore.NetworkStream):
         self._backend = backend
 
     def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
-        if self._backend.bytes_left <= 0:
-            raise TooManyBytes
-        data = self._stream.read(min(max_bytes, self._backend.bytes_left), self._backend.deadline.left())
-        self._backend.bytes_left -= len(data)
+        data = self._stream.read(self._backend.next_read(max_bytes), self._backend.deadline.left())
+        self._backend.bytes_received += len(data)
         return data
 
     def write(self, buffer: bytes, timeout: float | None = None) -> None:

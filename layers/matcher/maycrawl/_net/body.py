@@ -1,8 +1,9 @@
-"""Reading a body within the size limit.
+"""Reading a body within its limits.
 
 httpx's own decoding has no bound and accepts a cut gzip stream, so the raw bytes are inflated here.
 """
 
+import re
 import zlib
 from collections.abc import Iterator
 
@@ -10,39 +11,73 @@ import httpx
 
 from .._base.octets import whole_lines, within_limit
 from .backend import TooManyBytes
+from .resources import Resource
+
+_COMPRESSIONS = re.compile(r"\b(?:gzip|deflate|br|zstd|compress|dc[bz])\b")
+_GZIP_START = b"\x1f\x8b"
 
 
 class BrokenEncoding(Exception):
     pass
 
 
-def read_body(response: httpx.Response, max_bytes: int) -> tuple[bytes, bool]:
+class TooManyPieces(Exception):
+    pass
+
+
+class OnlyAPart(Exception):
+    pass
+
+
+def read_body(response: httpx.Response, resource: Resource) -> tuple[bytes, bool]:
     """The content, and whether it was cut."""
-    encoding = response.headers.get("content-encoding", "").strip().lower()
-    if encoding not in ("", "identity", "gzip", "x-gzip"):
+    if response.status_code == 206 and not _is_whole(response.headers.get("content-range", "")):
+        raise OnlyAPart
+    # Servers also put `UTF-8` or `none` in this header, and browsers read such a body as it is.
+    compressions = _COMPRESSIONS.findall(response.headers.get("content-encoding", "").lower())
+    if compressions not in ([], ["gzip"]):
         raise BrokenEncoding
-    chunks = _inflate(response.iter_raw(), max_bytes) if "gzip" in encoding else response.iter_raw()
+    chunks = _counted(response.iter_raw(), resource.max_pieces)
     content = bytearray()
     try:
-        for chunk in chunks:
+        for chunk in _inflate(chunks, resource.max_bytes) if compressions else chunks:
             content += chunk
-            if len(content) > max_bytes:
-                return within_limit(bytes(content), max_bytes), True
+            if len(content) > resource.max_bytes:
+                return within_limit(bytes(content), resource.max_bytes), True
     except TooManyBytes:
         return whole_lines(bytes(content)), True
     return bytes(content), False
 
 
+def _is_whole(content_range: str) -> bool:
+    found = re.fullmatch(r"bytes 0-([0-9]{1,12})/([0-9]{1,12})", content_range.strip())
+    return found is not None and int(found[1]) + 1 == int(found[2])
+
+
+def _counted(chunks: Iterator[bytes], most: int) -> Iterator[bytes]:
+    for count, chunk in enumerate(chunks):
+        if count == most:
+            raise TooManyPieces
+        yield chunk
+
+
 def _inflate(chunks: Iterator[bytes], max_bytes: int) -> Iterator[bytes]:
-    inflater = None
+    """A gzip stream may hold several members. Other bytes after one, such as a cache's comment, are left."""
+    inflater, pending = None, b""
     for chunk in chunks:
-        while chunk:
-            if inflater is None or inflater.eof:  # A gzip stream may hold several members.
+        pending += chunk
+        while pending:
+            if inflater and inflater.eof:
+                if not _GZIP_START.startswith(pending[:2]):
+                    return
+                if len(pending) < 2:
+                    break
+            if inflater is None or inflater.eof:
                 inflater = zlib.decompressobj(zlib.MAX_WBITS | 16)
             try:
-                yield inflater.decompress(chunk, max_bytes + 1)
+                yield inflater.decompress(pending, max_bytes + 1)
             except zlib.error:
                 raise BrokenEncoding from None
-            chunk = inflater.unused_data or inflater.unconsumed_tail
+            pending = inflater.unused_data or inflater.unconsumed_tail
     if inflater and not inflater.eof:
         raise BrokenEncoding

@@ -19,7 +19,7 @@ from .._base.paths import MAX_URL_LENGTH
 from .._base.values import Fetched, State
 from .._base.version import __version__
 from .backend import GuardedBackend, Network, TooManyBytes
-from .body import BrokenEncoding, read_body
+from .body import BrokenEncoding, OnlyAPart, TooManyPieces, read_body
 from .deadline import Deadline, in_background
 from .resources import SITE_FILES, Resource
 from .transport import GuardedTransport
@@ -29,12 +29,15 @@ _HEADERS = {
     "Accept-Encoding": "gzip",
     "Connection": "close",
 }
+_CHALLENGE_HEADERS = ("x-amzn-waf-action", "cf-mitigated")
 _PROBLEMS: dict[type[Exception], str] = {
     TimeoutError: "it timed out",
     httpcore.TimeoutException: "it timed out",
     socket.gaierror: "the DNS lookup failed",
     HostNotFound: "it redirects to a host that does not exist",
     BrokenEncoding: "its content encoding is broken",
+    OnlyAPart: "the site answered 206 with only a part of it",
+    TooManyPieces: "it came in too many tiny pieces",
     TooManyBytes: "its headers never ended",
     httpcore.ProtocolError: "its answer was cut short or was not HTTP",
     httpcore.NetworkError: "the connection failed",
@@ -69,7 +72,7 @@ class Fetcher:
 
     def _get(self, url: str, resource: Resource, deadline: Deadline, may_raise: bool) -> Fetched:
         attempt = Fetched(url, "unreachable", datetime.now(UTC).replace(microsecond=0))
-        backend = GuardedBackend(self.network, deadline, self.allow_private, resource.max_bytes_received)
+        backend = GuardedBackend(self.network, deadline, self.allow_private, resource)
         redirects: list[str] = []
         try:
             attempt = _follow(attempt, resource, GuardedTransport(self.network, backend), redirects)
@@ -90,8 +93,13 @@ def _follow(
         with closing(transport.handle_request(_request(url, resource.accept))) as response:
             status = response.status_code
             answer = replace(attempt, status=status, headers=_kept_headers(response, resource))
+            if any(header in response.headers for header in _CHALLENGE_HEADERS):
+                return replace(answer, state="forbidden", problem="bot-challenge")
             if 200 <= status < 300:
-                body, truncated = read_body(response, resource.max_bytes)
+                transport.backend.start_body()
+                body, truncated = read_body(response, resource)
+                if status == 202 and not body.strip():
+                    return replace(answer, state="forbidden", problem="empty-202")
                 return replace(answer, state="ok", body=body, truncated=truncated)
         if not 300 <= status < 400:
             return replace(answer, state=_state_without_body(status))

@@ -12,6 +12,10 @@ class Resource:
     """Of content. More is cut, and flagged."""
     max_bytes_received: int
     """Over all hops, headers included. A server can send 1xx blocks or empty gzip without end."""
+    max_header_bytes: int = 128 * 1024
+    """Up to the last reply's body. Headers cost far more to read than content does."""
+    max_pieces: int = 20_000
+    """Each chunk of a body costs about as much as a kilobyte."""
     seconds: float
     """For DNS, connecting and all hops together."""
     kept_headers: tuple[str, ...] = ()

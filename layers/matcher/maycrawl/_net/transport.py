@@ -15,14 +15,14 @@ from .backend import GuardedBackend, Network
 class GuardedTransport(httpx.BaseTransport):
     def __init__(self, network: Network, backend: GuardedBackend) -> None:
         self._network = network
-        self._backend = backend
+        self.backend = backend
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
         """Use a connection of its own, so that every hop is resolved and vetted."""
         url = request.url
         pool = httpcore.ConnectionPool(
             ssl_context=self._network.tls() if url.scheme == "https" else None,
-            network_backend=self._backend,
+            network_backend=self.backend,
         )
         target = httpcore.URL(scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path)
         response = pool.handle_request(httpcore.Request(request.method, target, headers=request.headers.raw))

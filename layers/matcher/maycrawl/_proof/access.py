@@ -2,7 +2,7 @@
 
 import heapq
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from .._base.values import Rule
 from .._catalog import crawlers
@@ -11,16 +11,24 @@ from .._core.dialects import GENERAL_DIALECTS, Dialect
 from .._core.document import Document
 from .._core.matcher import Clause, Policy, RuleSet, allows
 from .._core.parser import Reading
-from .reasoning import EVERY_PATH, Reasoner, Undecided, shapes
+from .reasoning import EVERY_PATH, Budget, Reasoner, Undecided, shapes
 
 Level = Literal["open", "partial", "blocked", "unknown"]
+
+
+Stance = Literal["open", "mostly-open", "mostly-closed", "blocked", "unknown"]
+STANCES: tuple[Stance, ...] = get_args(Stance)
 
 
 @dataclass(frozen=True, slots=True)
 class Access:
     level: Level
+    stance: Stance
+    """It splits `partial` by the path that no rule singles out."""
     allowed_example: str | None = None
     blocked_example: str | None = None
+    exceptions: tuple[str, ...] = ()
+    """Where it is mostly closed: the patterns that open something. Empty if the budget ran out."""
 
 
 class Surveyor:
@@ -29,27 +37,53 @@ class Surveyor:
     def __init__(self, document: Document, reasoner: Reasoner) -> None:
         self._document = document
         self._reasoner = reasoner
+        self._wording_reasoner = Reasoner(document, budget=Budget(reasoner.budget.left // 8))
         self._finder = ExampleFinder(reasoner)
         self._known: dict[Policy, Access] = {}
 
     def access(self, agent: Agent) -> Access:
-        if self._document.state == "unreachable":
-            return Access("blocked")
+        if not self._document.is_readable:
+            return Access("blocked" if self._document.state == "unreachable" else "open", "unknown")
         policy = self._document.policy(agent)
         if policy not in self._known:
             try:
                 self._known[policy] = self._work_out(policy, agent.dialect)
             except Undecided:
-                self._known[policy] = Access("unknown")
+                self._known[policy] = Access("unknown", "unknown")
         return self._known[policy]
 
     def _work_out(self, policy: Policy, dialect: Dialect) -> Access:
         self._reasoner.spend(400)
         blocked = self._finder.find(policy, dialect, allowed=False)
         if blocked is None:
-            return Access("open")
+            return Access("open", "open")
         allowed = self._finder.find(policy, dialect, allowed=True)
-        return Access("blocked") if allowed is None else Access("partial", allowed, blocked)
+        if allowed is None:
+            return Access("blocked", "blocked")
+        if allows(self._reasoner.winner(policy, self._reasoner.general_path(EVERY_PATH))):
+            return Access("partial", "mostly-open", allowed, blocked)
+        return Access("partial", "mostly-closed", allowed, blocked, self._exceptions(policy, dialect))
+
+    def _exceptions(self, policy: Policy, dialect: Dialect) -> tuple[str, ...]:
+        """They only serve the wording, so they have a small budget of their own."""
+        reasoner = self._wording_reasoner
+        try:
+            reasoner.spend(sum(len(rule_set.clauses) for rule_set in policy))
+            opening = [
+                clause.rule
+                for rule_set in policy
+                for clause in rule_set.clauses
+                if clause.allows
+                and not clause.pattern.startswith("/robots.txt")
+                and any(
+                    reasoner.winner(policy, reasoner.general_path(one)) == clause
+                    for one in shapes(clause, dialect)
+                )
+            ]
+        except Undecided:
+            return ()
+        patterns = (rule.pattern for rule in sorted(opening, key=lambda rule: rule.line))
+        return tuple(dict.fromkeys("the front page" if pattern == "/$" else pattern for pattern in patterns))
 
 
 def survey(document: Document) -> dict[str, Access]:

@@ -1,86 +1,176 @@
-"""The changes between two files that are not about access: sitemaps, delays and usage preferences."""
+"""What differs between two files apart from access: sitemaps, delays, preferences and other settings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from .._base.octets import readable
-from .._catalog import PREFERENCE_PREFIX, by_token
-from .._core.agents import identify
-from .._core.dialects import RFC9309
+from .._base.octets import excerpt, readable
+from .._base.wording import listed
+from .._catalog import MAX_USER_AGENT_LENGTH, PREFERENCE_PREFIX
+from .._core.agents import Agent, identify
+from .._core.dialects import RFC9309, strict_line
 from .._core.document import Document
+from .._core.parser import Addressee, Audience
+from .._core.section import Directive, find_lines
 from .._core.signals import SIGNALS, read_statement
+from .reasoning import Reasoner, Undecided
+
+Kind = Literal["sitemap", "crawl-delay", "preference", "setting"]
+
+_SITE_SETTING = strict_line("host|clean-param|noindex")
+_MEANINGS = {
+    "Host": "the preferred host, once read by Yandex",
+    "Clean-param": "query parameters for Yandex to disregard",
+    "Noindex": "which Google no longer reads",
+    "Request-rate": "a limit that few crawlers read",
+    "Visit-time": "hours that few crawlers keep to",
+    "License": "the terms of use",
+}
 
 
 @dataclass(frozen=True, slots=True)
 class SettingChange:
     """`before` is None for something added, and `after` for something removed."""
 
-    kind: Literal["sitemap", "crawl-delay", "preference"]
+    kind: Kind
     user_agents: tuple[str, ...]
     before: str | None
     after: str | None
 
-
-def setting_changes(old: Document, new: Document) -> Iterator[SettingChange]:
-    was, now = set(old.reading(RFC9309).sitemaps), set(new.reading(RFC9309).sitemaps)
-    yield from (
-        SettingChange("sitemap", (), url, None) for url in old.reading(RFC9309).sitemaps if url not in now
-    )
-    yield from (
-        SettingChange("sitemap", (), None, url) for url in new.reading(RFC9309).sitemaps if url not in was
-    )
-    if any(document.reading(RFC9309).has_settings for document in (old, new)):
-        yield from _delay_changes(old, new)
-    before, after = _preferences(old), _preferences(new)
-    for (text, key), names in before.items():
-        if (text, key) not in after:
-            yield SettingChange("preference", names, text, None)
-    for (text, key), names in after.items():
-        if (text, key) not in before:
-            yield SettingChange("preference", names, None, text)
+    @property
+    def text(self) -> str:
+        """The change in a sentence."""
+        audience = f" for {listed(self.user_agents, 8)}" if self.user_agents else ""
+        if self.kind == "crawl-delay":
+            was, now = (f"{seconds} s" if seconds else "none" for seconds in (self.before, self.after))
+            return f"The crawl delay{audience} goes from {was} to {now}."
+        stated, verb = excerpt(self.before or self.after or "", 300), "removed" if self.before else "added"
+        if self.kind == "sitemap":
+            return f"The sitemap {stated} is {verb}."
+        meaning = _MEANINGS.get(stated.partition(":")[0])
+        return f'The {self.kind} "{stated}"{f" ({meaning})" if meaning else ""} is {verb}{audience}.'
 
 
-def _delay_changes(old: Document, new: Document) -> Iterator[SettingChange]:
-    readings = old.reading(RFC9309), new.reading(RFC9309)
-    changed: dict[tuple[str | None, str | None], list[str]] = {}
-    for token, addressee in (readings[0].addressees | readings[1].addressees).items():
-        if token.startswith(PREFERENCE_PREFIX):
-            continue
-        was, now = (
-            document.crawl_delay(identify(token))
-            if token in by_token()
-            else reading.named(token if token in reading.addressees else "*").delay
-            for document, reading in zip((old, new), readings, strict=True)
+_Stated = frozenset[tuple[Kind, str]]
+
+
+class Settings(NamedTuple):
+    """What is addressed to one crawler, apart from rules."""
+
+    delay: float | None
+    stated: _Stated
+
+    def includes(self, other: "Settings") -> bool:
+        return other.delay in (None, self.delay) and other.stated <= self.stated
+
+
+class SettingsReader:
+    """Equal statements become one object, so that many names with many lines are compared once."""
+
+    def __init__(self, reasoner: Reasoner) -> None:
+        self._reasoner = reasoner
+        self._own: dict[tuple[Audience, bool], _Stated] = {}
+        self._merged: dict[tuple[_Stated, ...], _Stated] = {}
+        self._distinct: dict[_Stated, _Stated] = {}
+
+    def of(self, document: Document, agent: Agent) -> Settings:
+        addressee = document.addressee(agent)
+        is_usage = agent.name.lower().startswith(PREFERENCE_PREFIX)
+        self._reasoner.spend(30 + 5 * len(addressee.audiences))
+        if not is_usage and not document.reading(agent.dialect).has_settings:
+            return Settings(None, frozenset())
+        return Settings(None if is_usage else addressee.delay, self._stated(addressee, is_usage))
+
+    def _stated(self, addressee: Addressee, is_usage: bool) -> _Stated:
+        parts = tuple(self._of_audience(audience, is_usage) for audience in addressee.audiences)
+        if parts not in self._merged:
+            self._reasoner.spend(sum(map(len, parts)))
+            merged: _Stated = frozenset().union(*parts)
+            self._merged[parts] = self._distinct.setdefault(merged, merged)
+        return self._merged[parts]
+
+    def _of_audience(self, audience: Audience, is_usage: bool) -> _Stated:
+        if (audience, is_usage) not in self._own:
+            stated: set[tuple[Kind, str]] = set()
+            for section in audience.sections:
+                self._reasoner.spend(50 + 70 * len(section.settings))
+                if is_usage:  # Its rules are its statements.
+                    self._reasoner.spend(20 * len(section.written_rules))
+                    stated.update(("preference", str(rule)) for rule in section.rules if rule.pattern)
+                else:
+                    stated.update(one for setting in section.settings for one in _spelt(setting))
+            self._own[audience, is_usage] = frozenset(stated)
+        return self._own[audience, is_usage]
+
+
+def _spelt(setting: Directive) -> Iterator[tuple[Kind, str]]:
+    """Each statement of a line, in one spelling."""
+    if signal := SIGNALS.get(setting.key):
+        statement = read_statement(setting.key, setting.value)
+        scope = f"{signal.name}: {readable(statement.path)}".rstrip()
+        for own_key, use in signal.uses.items():
+            if use in statement.values:
+                yield "preference", f"{scope} {own_key}={statement.values[use]}"
+    elif setting.key != "crawl-delay" and setting.value:
+        yield (
+            "preference" if setting.key == "license" else "setting",
+            f"{setting.key.capitalize()}: {readable(setting.value)}",
         )
-        if was != now:
-            key = None if was is None else str(was), None if now is None else str(now)
-            changed.setdefault(key, []).append(addressee.spelling)
-    for (before, after), names in changed.items():
-        yield SettingChange("crawl-delay", tuple(names), before, after)
 
 
-def _preferences(document: Document) -> dict[tuple[str, frozenset[str]], tuple[str, ...]]:
-    """Each statement in one spelling, with the names that it is addressed to."""
+def setting_changes(
+    old: Document, new: Document, reasoner: Reasoner
+) -> tuple[tuple[SettingChange, ...], bool]:
+    """The changes, for the names in either file, and whether they are all."""
+    changes = list(site_changes(old, new))
+    readings = old.reading(RFC9309), new.reading(RFC9309)
+    has_settings = any(reading.has_settings for reading in readings)
+    agents = (
+        identify(addressee.spelling)
+        for token, addressee in (readings[0].addressees | readings[1].addressees).items()
+        if len(token) <= MAX_USER_AGENT_LENGTH and (has_settings or token.startswith(PREFERENCE_PREFIX))
+    )
+    try:
+        changes += crawler_changes(old, new, agents, reasoner)
+    except Undecided:
+        return tuple(changes), False
+    return tuple(changes), True
+
+
+def site_changes(old: Document, new: Document) -> Iterator[SettingChange]:
+    """Of the lines that belong to no group."""
+    was, now = _site_wide(old), _site_wide(new)
+    yield from (SettingChange(kind, (), text, None) for kind, text in was if (kind, text) not in now)
+    yield from (SettingChange(kind, (), None, text) for kind, text in now if (kind, text) not in was)
+
+
+def _site_wide(document: Document) -> dict[tuple[Kind, str], None]:
     reading = document.reading(RFC9309)
-    nobody: frozenset[str] = frozenset()
-    found: dict[tuple[str, frozenset[str]], tuple[str, ...]] = {
-        (f"License: {readable(line.value)}", nobody): () for line in reading.licenses
-    }
-    has_uses = any(token.startswith(PREFERENCE_PREFIX) for token in reading.addressees)
-    for audience in reading.audiences if has_uses or reading.has_settings else ():
-        names = audience.sections[0].names
-        tokens = frozenset(map(str.lower, names))
-        uses = tuple(sorted(token for token in tokens if token.startswith(PREFERENCE_PREFIX)))
-        for section in audience.sections:
-            if uses:
-                addressed = frozenset(uses)
-                found |= {(str(rule), addressed): uses for rule in section.rules if rule.pattern}
-            for key, value, _ in section.settings:
-                if key in SIGNALS:
-                    signal, statement = SIGNALS[key], read_statement(key, value)
-                    scope = f"{signal.name}: {readable(statement.path)}".rstrip()
-                    for own_key, use in signal.uses.items():
-                        if use in statement.values:
-                            found[f"{scope} {own_key}={statement.values[use]}", tokens] = names
-    return found
+    found: list[tuple[Kind, str]] = [("sitemap", url) for url in reading.sitemaps]
+    lines = reading.licenses + (find_lines(_SITE_SETTING, reading.octets) if document.is_quotable else [])
+    return dict.fromkeys(found + [one for line in lines for one in _spelt(line)])
+
+
+def crawler_changes(
+    old: Document, new: Document, agents: Iterable[Agent], reasoner: Reasoner
+) -> list[SettingChange]:
+    reader = SettingsReader(reasoner)
+    found: dict[tuple[Kind, str | None, str | None], list[str]] = {}
+    restated: dict[tuple[_Stated, _Stated], list[str]] = {}
+    for agent in agents:
+        reasoner.spend(60)
+        was, now = reader.of(old, agent), reader.of(new, agent)
+        if was.delay != now.delay:
+            before, after = (None if one.delay is None else str(one.delay) for one in (was, now))
+            found.setdefault(("crawl-delay", before, after), []).append(agent.name)
+        if was.stated != now.stated:
+            restated.setdefault((was.stated, now.stated), []).append(agent.name)
+    for (lost, gained), names in restated.items():
+        reasoner.spend(len(lost) + len(gained) + (50 + 2 * len(names)) * len(lost ^ gained))
+        for kind, text in sorted(lost - gained):
+            found.setdefault((kind, text, None), []).extend(names)
+        for kind, text in sorted(gained - lost):
+            found.setdefault((kind, None, text), []).extend(names)
+    return [
+        SettingChange(kind, tuple(dict.fromkeys(names)), *sides) for (kind, *sides), names in found.items()
+    ]

@@ -3,6 +3,7 @@
 from .._base.addresses import Origin
 from .._base.paths import split_url
 from .._base.values import Fetched
+from .._core.outcomes import as_typed
 from .._jobs.audit import Audit, audit
 from .._robots import Robots, parse
 
@@ -23,4 +24,4 @@ def _fetch_files(site: str, files: list[str], allow_private: bool) -> dict[str, 
     origin = Origin.parse(site)
     from .._net.fetcher import Fetcher
 
-    return Fetcher(allow_private).fetch(origin, files)
+    return as_typed(site, Fetcher(allow_private).fetch(origin, files))

@@ -6,8 +6,9 @@ from .allow_first import ALLOW_FIRST
 from .dialect import LITERAL_DOLLAR, LITERAL_STAR, Dialect, Syntax, strict_line
 from .google import GOOGLE
 from .standard import RFC9309
+from .yandex import YANDEX
 
-DIALECTS = {dialect.name: dialect for dialect in (RFC9309, GOOGLE, ALLOW_FIRST)}
+DIALECTS = {dialect.name: dialect for dialect in (RFC9309, GOOGLE, YANDEX, ALLOW_FIRST)}
 REAL_DIALECTS = tuple(dialect for dialect in DIALECTS.values() if dialect.is_real)
 GENERAL_DIALECTS = tuple(dialect for dialect in REAL_DIALECTS if dialect.is_general)
 """The real dialects in which any name, known or not, might be read."""

@@ -48,6 +48,8 @@ class Dialect:
     """Its answer is worth telling about any crawler, and not only about its own."""
 
     syntax: Syntax
+    needs_whole_name: bool
+    """A User-agent line with more than a name and a version on it names nobody."""
     merges_groups: bool
     """Otherwise a name has only its first group."""
     cuts_asked_name: bool

@@ -54,6 +54,7 @@ GOOGLE = Dialect(
         sitemap_line=_lenient_line("site-?map"),
         token=re.compile(r"\*(?![^ \t\v\f\n#])|[A-Za-z_-]+"),
     ),
+    needs_whole_name=False,
     merges_groups=True,
     cuts_asked_name=False,
     follows_catalog=True,

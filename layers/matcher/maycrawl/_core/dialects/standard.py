@@ -45,6 +45,7 @@ RFC9309 = Dialect(
         sitemap_line=strict_line("sitemap"),
         token=re.compile(rf"\*(?![^ \t\n#])|{TOKEN.pattern}"),
     ),
+    needs_whole_name=False,
     merges_groups=True,
     cuts_asked_name=True,
     follows_catalog=True,

@@ -4,19 +4,23 @@
 them into the file, and `verify` judges the new bytes without trusting the edit.
 """
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..._base.errors import FixRefused
-from ..._base.octets import MAX_FILE_BYTES, is_utf16, is_web_page
+from ..._base.errors import FixRefused, InvalidParameter
 from ..._core.document import Document
-from ..._proof.changes import Change, access_changes
+from ..._proof.changes import Change
 from ..._proof.reasoning import Reasoner, Undecided
+from ..._proof.settings import SettingChange
 from ..._robots import Robots, document_of
-from .edit import append_groups, rewrite_groups
-from .notes import notes
+from ..causes import Affected
+from ..diff import Diff, compare
+from .draft import refuse_over_limit
+from .edit import candidates
+from .notes import managed_notes, notes
 from .plan import Plan
-from .request import Request
+from .request import Request, Words, read_signals
+from .signals import Signaller
 from .verify import fault
 
 
@@ -30,6 +34,9 @@ class Fix:
     notes: tuple[str, ...]
     unmet: tuple[str, ...]
     """Crawlers that were to be allowed and stay blocked, because Googlebot is shut out too."""
+    summary: tuple[Affected, ...] = ()
+    """The changes again, one entry for each cause."""
+    other_changes: tuple[SettingChange, ...] = ()
 
     @property
     def text(self) -> str:
@@ -37,28 +44,52 @@ class Fix:
 
 
 def fix(
-    robots: Robots | bytes | str | None, block: Iterable[str] | str = (), allow: Iterable[str] | str = ()
+    robots: Robots | bytes | str | None,
+    block: Words = (),
+    allow: Words = (),
+    *,
+    include_unconfirmed: bool = False,
+    signal: Words | Mapping[str, str] = (),
 ) -> Fix:
     """`block` and `allow` take purposes and names. None stands for a site with no file yet."""
-    request = Request.read(block, allow)
+    request, signals = Request.read(block, allow, include_unconfirmed), read_signals(signal)
+    if not (request.block or request.allow or signals):
+        raise InvalidParameter("Name a purpose or a crawler to block or allow, such as ai-training.")
     old = document_of(robots or b"")
     _require_editable(old)
+    said: list[str] = []
     try:
         plan = Plan(old, request)
         new = _verified_edit(old, plan)
+        if signals:
+            signaller = Signaller(new, signals)
+            new = signaller.edited()
+            said += signaller.notes(new)
+        said = [*notes(new, plan), *said, *managed_notes(old, new)]
     except Undecided:
         raise FixRefused(
             "The file is too large or intricate to prove what an edit would do. Nothing was changed."
         ) from None
-    changes, complete = access_changes(old, new, None, Reasoner(old, new)) if new is not old else ((), True)
-    return Fix(new.data, changes, complete, tuple(notes(new, plan)), tuple(plan.unmet))
+    is_same = new.data == old.data
+    if is_same and not plan.unmet:
+        said.insert(0, "The file already does what was asked. Nothing was changed.")
+    made = Diff(True, True, (), ()) if is_same else compare(old, new, None, Reasoner(old, new))
+    return Fix(
+        new.data,
+        made.changes,
+        made.complete,
+        tuple(said),
+        tuple(plan.unmet),
+        made.summary,
+        made.other_changes,
+    )
 
 
 def _require_editable(old: Document) -> None:
     old.require_readable()
-    if is_utf16(old.data):
+    if old.kind == "utf-16":
         raise FixRefused("The file is UTF-16, which crawlers cannot read. Save it as UTF-8 first.")
-    if is_web_page(old.data):
+    if old.kind == "web-page":
         raise FixRefused("This is a web page, not a robots.txt. Start from an empty file instead.")
     if old.truncated:
         raise FixRefused("The file is over 500 KiB, and crawlers need not read the rest. Shorten it first.")
@@ -68,16 +99,13 @@ def _verified_edit(old: Document, plan: Plan) -> Document:
     if not plan.bodies:
         return old
     reasoner = Reasoner(old)  # The new file adds no character that could be a filler.
-    faults = []
-    # Where a faulty line makes the dialects see different groups, only adding to the file may be safe.
-    for rewritten, placed in (rewrite_groups(old, plan), (old, set[str]())):
-        data = append_groups(rewritten, plan, placed)
-        if len(data) > MAX_FILE_BYTES:
-            raise FixRefused(
-                "The edit would take the file over 500 KiB, and crawlers need not read the rest."
-            )
-        new = Document(data)
-        if (found := fault(old, new, plan, reasoner)) is None:
-            return new
-        faults.append(found)
-    raise FixRefused(f"No safe edit was found: {faults[0]}. Mend the file's warnings, and try again.")
+    faults: dict[bytes, str] = {}
+    for data in candidates(old, plan):
+        if data not in faults:
+            refuse_over_limit(len(data))
+            new = Document(data)
+            if (found := fault(old, new, plan, reasoner)) is None:
+                return new
+            faults[data] = found
+    first = next(iter(faults.values()))
+    raise FixRefused(f"No safe edit was found: {first}. Mend the file's warnings, and try again.")

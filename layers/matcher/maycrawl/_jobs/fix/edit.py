@@ -1,56 +1,46 @@
-"""Writing a plan into a file, line by line. Comments, order, line ends and all other bytes stay."""
+"""Writing a plan into a file."""
+
+from collections.abc import Iterator
 
 from ..._catalog import TRAINING_PREFERENCE
 from ..._core.agents import identify
-from ..._core.dialects import REAL_DIALECTS, RFC9309
+from ..._core.dialects import RFC9309
 from ..._core.document import Document
 from ..._core.matcher import covers_everything
 from ..._core.section import AgentLine, Section
+from .draft import NO_RULES, Draft, with_groups
 from .plan import Body, Plan, Special
 
 _BLOCK = "Disallow: /"
-_NO_RULE = "Disallow:"
 
 
-class _Lines:
-    """A file's lines by their first numbers, which edits do not shift."""
+def candidates(old: Document, plan: Plan) -> Iterator[bytes]:
+    """Ways to write the plan, the neatest first.
 
-    def __init__(self, document: Document) -> None:
-        self._document = document
-        self._texts = ["", *(line.content + line.end for line in document.lines)]
-
-    def replace(self, number: int, texts: tuple[str, ...] = ()) -> None:
-        self._texts[number] = self._document.line(number).rewritten(texts, self._document.line_end)
-
-    def add_after(self, number: int, texts: tuple[str, ...]) -> None:
-        line = self._document.line(number)
-        self._texts[number] = self._document.line_end.join((line.content, *texts)) + line.end
-
-    def close_gap(self, first: int, last: int) -> None:
-        """Where a whole group went, one of the blank lines around it goes too."""
-        texts, before, after = self._texts, first - 1, last + 1
-        if any(texts[first:after]) or (after < len(texts) and texts[after].strip(" \t\r\n")):
-            return
-        if before and texts[before] and not texts[before].strip(" \t\r\n"):
-            texts[before] = ""
-        elif not any(texts[max(before, 1) : first]) and after < len(texts):
-            texts[after] = ""
-
-    def __bytes__(self) -> bytes:
-        return self._document.mark + "".join(self._texts).encode("latin-1")
+    Settings that are spread over several groups may need a name moved to one new group. Where a faulty line
+    makes the dialects see different groups, only adding to the file may be safe.
+    """
+    for in_place in (True, False):
+        rewriter = _Rewriter(old, plan, in_place)
+        rewritten = Document(bytes(rewriter.draft)) if rewriter.sections else old
+        yield from _with_new_groups(rewritten, plan, rewriter.placed)
+    yield from _with_new_groups(old, plan, set())
 
 
-def rewrite_groups(old: Document, plan: Plan) -> tuple[Document, set[str]]:
-    """Edit the groups that exist. Also gives the names that then need no new one."""
-    lines = _Lines(old)
-    placed: set[str] = set()
-    done: set[int] = set()
-    for token, name in plan.spellings.items():
-        for section in old.reading(identify(name).dialect).named(token).sections:
-            if section.line not in done:
-                done.add(section.line)
-                placed |= _rewrite(section, plan, lines)
-    return Document(bytes(lines)), placed
+def _with_new_groups(document: Document, plan: Plan, placed: set[str]) -> Iterator[bytes]:
+    """Names that are to have the same lines share a group. The preference, being no crawler, has its own."""
+    groups: dict[tuple[Body, tuple[str, ...], bool], list[str]] = {}
+    for token, body in plan.bodies.items():
+        if token not in placed and body is not Special.NO_GROUP:
+            key = body, plan.settings.get(token, ()), token == TRAINING_PREFERENCE
+            groups.setdefault(key, []).append(f"User-agent: {plan.spellings[token]}")
+    for no_rule in NO_RULES:
+        lines = ([*names, *_rules(body), *settings] for (body, settings, _), names in groups.items())
+        yield with_groups(document, lines, no_rule)
+
+
+def _rules(body: Body) -> tuple[str, ...]:
+    return (body or NO_RULES[:1]) if isinstance(body, tuple) else (_BLOCK,)
 
 
 def _token(agent: AgentLine) -> str:
@@ -58,67 +48,85 @@ def _token(agent: AgentLine) -> str:
     return found[0].lower() if found else ""
 
 
-def _rewrite(section: Section, plan: Plan, lines: _Lines) -> set[str]:
-    bodies = [(agent, plan.bodies.get(_token(agent))) for agent in section.agents]
-    openings = [rule for rule in section.rules if rule.type == "allow" and rule.pattern]
-    closes = any(rule.type == "disallow" and covers_everything(rule.pattern) for rule in section.rules)
-    # The group stays as it is for the names outside the plan. Without any, it serves the first name's body.
-    shared = any(body is None for _, body in bodies)
-    kept = None if shared else next((body for _, body in bodies if body is not Special.NO_GROUP), None)
-    if shared and closes and not openings:
-        kept = Special.BLOCK
-    for agent, body in bodies:
-        if body is not None and body != kept:
-            lines.replace(agent.line)
-    if not shared:
-        if kept is None:
-            _remove(section, lines)
-        elif isinstance(kept, tuple):
-            _replace_rules(section, [rule.line for rule in section.rules], kept or (_NO_RULE,), lines)
+class _Rewriter:
+    """Edits the groups that exist. `placed` holds the names that then need no new one."""
+
+    def __init__(self, old: Document, plan: Plan, in_place: bool) -> None:
+        self.draft, self.placed = Draft(old), set[str]()
+        self._plan, self._in_place = plan, in_place
+        self.sections = {
+            section.line: section
+            for token, name in plan.spellings.items()
+            for section in old.reading(identify(name).dialect).named(token).sections
+        }
+        for line in sorted(self.sections):
+            self._rewrite(self.sections[line])
+
+    def _rewrite(self, section: Section) -> None:
+        bodies = {agent: self._plan.bodies.get(_token(agent)) for agent in section.agents}
+        dialects = {identify(_token(agent)).dialect for agent, body in bodies.items() if body is not None}
+        openings = sorted(
+            {
+                one.rule.line
+                for dialect in dialects
+                for one in dialect.compile(section.written_rules)
+                if one.allows
+            }
+        )
+        closes = any(rule.type == "disallow" and covers_everything(rule.pattern) for rule in section.rules)
+        # The group stays as it is for the names outside the plan. Without any, it serves a name in the plan.
+        is_shared = None in bodies.values()
+        kept = (
+            (Special.BLOCK if closes and not openings else None)
+            if is_shared
+            else self._served(bodies, section)
+        )
+        if not self._in_place:
+            kept = None
+        staying = [agent for agent, body in bodies.items() if body is None or body is kept]
+        for agent in bodies.keys() - staying:
+            self.draft.replace(agent.line)
+        if not staying:
+            self._remove(section)
+            return
+        self._keep_settings(section, staying)
+        self.placed |= {_token(agent) for agent in staying if bodies[agent] is not None}
+        if is_shared:
+            return
+        if isinstance(kept, tuple):
+            self._replace_rules(section, [rule.line for rule in section.rules], _rules(kept))
         elif closes:
-            _replace_rules(section, [rule.line for rule in openings], (), lines)
+            self._replace_rules(section, openings, ())
         else:
-            spare = openings or [rule for rule in section.rules if not rule.pattern][:1]
-            _replace_rules(section, [rule.line for rule in spare], (_BLOCK,), lines)
-    return {_token(agent) for agent, body in bodies if body is not None and body == kept}
+            spare = openings or [rule.line for rule in section.rules if not rule.pattern][:1]
+            self._replace_rules(section, spare, (_BLOCK,))
 
+    def _served(self, bodies: dict[AgentLine, Body | None], section: Section) -> Body | None:
+        """A name needs its rules only once, so a further group of its own can go unless it has settings."""
+        for agent, body in bodies.items():
+            is_repeat = isinstance(body, tuple) and _token(agent) in self.placed and not section.settings
+            if body is not Special.NO_GROUP and not is_repeat:
+                return body
+        return None
 
-def _remove(section: Section, lines: _Lines) -> None:
-    numbers = [line.line for line in section.rules] + [line.line for line in section.settings]
-    for number in numbers:
-        lines.replace(number)
-    lines.close_gap(section.line, max(numbers, default=section.agents[-1].line))
+    def _keep_settings(self, section: Section, staying: list[AgentLine]) -> None:
+        """Those above the first name that stays would otherwise pass to the group before."""
+        stranded = [one for one in section.settings if one.line < staying[0].line]
+        delays = [one for one in section.settings if one.key == "crawl-delay"]
+        texts = {one: self.draft.take(one.line) for one in stranded}
+        if moved := [text for one, text in texts.items() if one.key != "crawl-delay" or one is delays[-1]]:
+            self.draft.add_after(staying[-1].line, moved)
 
+    def _remove(self, section: Section) -> None:
+        numbers = [line.line for line in section.rules] + [line.line for line in section.settings]
+        for number in numbers:
+            self.draft.replace(number)
+        self.draft.close_gap(section.line, max(numbers, default=section.agents[-1].line))
 
-def _replace_rules(section: Section, numbers: list[int], texts: tuple[str, ...], lines: _Lines) -> None:
-    for number in numbers[1:]:
-        lines.replace(number)
-    if numbers:
-        lines.replace(numbers[0], texts)
-    else:
-        lines.add_after(section.rules[-1].line if section.rules else section.agents[-1].line, texts)
-
-
-def append_groups(document: Document, plan: Plan, placed: set[str]) -> bytes:
-    """Names that are to have the same lines share a group. The preference, being no crawler, has its own."""
-    groups: dict[tuple[Body, tuple[str, ...], bool], list[str]] = {}
-    for token, body in plan.bodies.items():
-        if token not in placed and body is not Special.NO_GROUP:
-            key = body, plan.settings.get(token, ()), token == TRAINING_PREFERENCE
-            groups.setdefault(key, []).append(plan.spellings[token])
-    if not groups:
-        return document.data
-    texts: list[str] = []
-    last_groups = [
-        section for dialect in REAL_DIALECTS for section in document.reading(dialect).sections[-1:]
-    ]
-    if any(not section.rules for section in last_groups):
-        texts.append(_NO_RULE)  # Or the new names would join that group.
-    *earlier, last = document.octets.rsplit("\n", 2)
-    needs_gap = bool(texts or last.strip(" \t") or earlier[-1].strip(" \t"))
-    for (body, settings, _), names in groups.items():
-        rules = (body or (_NO_RULE,)) if isinstance(body, tuple) else (_BLOCK,)
-        texts += [""] * needs_gap + [f"User-agent: {name}" for name in names] + [*rules, *settings]
-        needs_gap = True
-    end = document.line_end.encode()
-    return document.data + end * bool(last) + b"".join(text.encode("latin-1") + end for text in texts)
+    def _replace_rules(self, section: Section, numbers: list[int], texts: tuple[str, ...]) -> None:
+        for number in numbers[1:]:
+            self.draft.replace(number)
+        if numbers:
+            self.draft.replace(numbers[0], texts)
+        elif texts:
+            self.draft.add_after(section.rules[-1].line if section.rules else section.agents[-1].line, texts)

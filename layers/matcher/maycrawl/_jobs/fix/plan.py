@@ -2,14 +2,17 @@
 
 from enum import Enum
 
+from ..._base.values import Rule
 from ..._catalog import TRAINING_PREFERENCE, crawlers
-from ..._core.agents import Agent, identify
-from ..._core.dialects import REAL_DIALECTS, Dialect
+from ..._core.agents import Agent, identify, in_each_dialect
+from ..._core.dialects import Dialect
 from ..._core.document import Document
-from ..._core.matcher import Policy, RuleSet, allows
+from ..._core.matcher import Policy, RuleSet, allows, covers_everything
+from ..._core.parser import Addressee
 from ..._proof.access import ExampleFinder
 from ..._proof.comparison import Comparer
 from ..._proof.reasoning import EVERY_PATH, Reasoner
+from ..._proof.settings import SettingsReader
 from .request import Request
 from .union import Union, rule_line
 
@@ -23,11 +26,15 @@ Body = tuple[str, ...] | Special
 """What a name's group should hold: lines in octets, or a special case."""
 
 
+def _written(addressee: Addressee) -> list[tuple[Rule, str]]:
+    return [one for section in addressee.sections for one in section.written_rules if one[1]]
+
+
 class Plan:
     def __init__(self, old: Document, request: Request) -> None:
         self.request = request
         self.bodies: dict[str, Body] = {}
-        """By lower-case name, for the names whose group must change."""
+        """By lower-case name, for the names whose group must change. Equal bodies are one object."""
         self.spellings: dict[str, str] = {}
         self.settings: dict[str, tuple[str, ...]] = {}
         """The delays and preferences that a name takes along to a new group."""
@@ -39,8 +46,9 @@ class Plan:
         self._old = old
         self._reasoner = Reasoner(old)
         self._finder, self._comparer = ExampleFinder(self._reasoner), Comparer(self._reasoner)
-        googlebot = old.addressee(identify("Googlebot")).sections
-        self._googlebot_rules = [rule for section in googlebot for rule in section.written_rules]
+        self._settings = SettingsReader(self._reasoner)
+        self._distinct: dict[Body, Body] = {}
+        self._model_rules = _written(old.addressee(identify("Googlebot")))
         self._models: dict[Dialect, Policy] = {}
         self._opened: dict[tuple[Policy, Dialect], tuple[tuple[str, ...], bool] | None] = {}
 
@@ -48,7 +56,12 @@ class Plan:
             if not self._is_shut_out(name):
                 self._give(name, Special.BLOCK)
         self.googlebot_is_shut_out = bool(request.allow) and self._is_shut_out("Googlebot")
-        if self.googlebot_is_shut_out:
+        self.reopens = self.googlebot_is_shut_out and "Googlebot" in request.allow
+        """The model is then what the file would say without its blocks of the whole site."""
+        if self.reopens:
+            rules = self._model_rules + _written(old.addressee(identify("*", "google")))
+            self._model_rules = [one for one in dict.fromkeys(rules) if not covers_everything(one[1])]
+        if self.googlebot_is_shut_out and not self.reopens:
             self.unmet = [name for name in request.allow if self._is_shut_out(name)]
         else:
             self._allow_all()
@@ -57,7 +70,7 @@ class Plan:
     def model(self, dialect: Dialect) -> Policy:
         """The rules that Google reads for Googlebot, as a crawler of this dialect would match them."""
         if dialect not in self._models:
-            self._models[dialect] = (RuleSet(dialect.compile(self._googlebot_rules)),)
+            self._models[dialect] = (RuleSet(dialect.compile(self._model_rules)),)
         return self._models[dialect]
 
     def _is_shut_out(self, name: str) -> bool:
@@ -66,14 +79,24 @@ class Plan:
 
     def _give(self, name: str, body: Body) -> None:
         token = name.lower()
-        self.bodies[token], self.spellings[token] = body, name
-        if isinstance(body, tuple):
-            sections = self._old.addressee(identify(name)).sections
-            lines = [
-                self._old.line(setting.line).content for section in sections for setting in section.settings
-            ]
-            self._reasoner.spend(10 * (len(lines) + len(sections)))
-            self.settings[token] = tuple(dict.fromkeys(lines))
+        self.bodies[token], self.spellings[token] = self._distinct.setdefault(body, body), name
+        agent = identify(name)
+        basis, addressee = self._old.reading(agent.dialect).select(agent)
+        # A blocked crawler has no use for the settings that it merely fell back on.
+        if isinstance(body, tuple) or basis == "named":
+            self.settings[token] = self._setting_lines(addressee)
+
+    def _setting_lines(self, addressee: Addressee) -> tuple[str, ...]:
+        settings = [setting for section in addressee.sections for setting in section.settings]
+        self._reasoner.spend(10 * (len(settings) + len(addressee.sections)))
+        lines = [self._old.line(one.line).content for one in settings if one.key != "crawl-delay"]
+        delay = [] if addressee.delay is None else [f"Crawl-delay: {addressee.delay}"]
+        return tuple(dict.fromkeys(delay + lines))
+
+    def is_mostly_closed(self) -> bool:
+        """Of the model."""
+        model = self.model(identify("Googlebot").dialect)
+        return not allows(self._reasoner.winner(model, self._reasoner.general_path(EVERY_PATH)))
 
     def _allow_all(self) -> None:
         self.allowed = self.request.allow
@@ -99,16 +122,18 @@ class Plan:
         if not self._comparer.opened_path(policy, model, dialect):
             return None
         if not self._comparer.opened_path(model, policy, dialect):
-            lines = (rule_line(rule.type, pattern) for rule, pattern in self._googlebot_rules if pattern)
+            lines = (rule_line(rule.type, pattern) for rule, pattern in self._model_rules)
             return tuple(dict.fromkeys(lines)), True
         return Union(policy, model, dialect, self._reasoner).lines(), False
 
     def _falls_on_model(self, agent: Agent, asked: set[str]) -> bool:
-        """Whether the crawler would get Googlebot's rules just by losing its own group."""
+        """Whether the crawler would get Googlebot's rules, and keep its settings, by losing its group."""
         rest = agent._replace(candidates=agent.candidates[1:])
         if self._old.reading(agent.dialect).select(agent)[0] != "named" or any(
             token in asked for token, _ in rest.candidates
         ):
+            return False
+        if not self._settings.of(self._old, rest).includes(self._settings.of(self._old, agent)):
             return False
         return self._comparer.same(self._old.policy(rest), self.model(agent.dialect), agent.dialect)
 
@@ -118,8 +143,7 @@ class Plan:
             if not changed or crawler.token.lower() in self.bodies:
                 continue
             found = [
-                self._old.reading(dialect).select(identify(crawler.token, dialect.name))
-                for dialect in REAL_DIALECTS
+                self._old.reading(agent.dialect).select(agent) for agent in in_each_dialect(crawler.token)
             ]
             if all(basis == "named" for basis, _ in found):
                 continue

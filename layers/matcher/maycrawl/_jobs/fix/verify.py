@@ -1,4 +1,4 @@
-"""Judging an edited file: the named crawlers got what was asked, and nobody else's access moved."""
+"""Judging an edited file: the named crawlers got what was asked, and nothing else moved."""
 
 from ..._base.wording import listed, quoted
 from ..._core.agents import identify, in_each_dialect
@@ -9,6 +9,7 @@ from ..._proof.access import ExampleFinder
 from ..._proof.changes import everyone, policy_pairs
 from ..._proof.comparison import Comparer
 from ..._proof.reasoning import Reasoner
+from ..._proof.settings import SettingsReader
 from .plan import Plan
 from .union import Union
 
@@ -28,10 +29,28 @@ def fault(old: Document, new: Document, plan: Plan, reasoner: Reasoner) -> str |
             return f"{agent.name} {found}"
     asked = {name.lower() for name in (*plan.blocked, *plan.allowed)}
     others = [name for name in everyone(old, new) if name.lower() not in asked]
-    agents = (agent for name in others for agent in in_each_dialect(name))
-    for (dialect, before, after), names in policy_pairs(old, new, agents, reasoner).items():
+    return access_fault(old, new, others, reasoner) or _settings_fault(old, new, plan, others, reasoner)
+
+
+def access_fault(old: Document, new: Document, names: list[str], reasoner: Reasoner) -> str | None:
+    comparer = Comparer(reasoner)
+    agents = (agent for name in names for agent in in_each_dialect(name))
+    for (dialect, before, after), theirs in policy_pairs(old, new, agents, reasoner).items():
         if change := next(comparer.differences(before, after, dialect), None):
-            return f"{quoted(change.path)} would change for {listed(names)} ({dialect.name} dialect)"
+            return f"{quoted(change.path)} would change for {listed(theirs)} ({dialect.name} dialect)"
+    return None
+
+
+def _settings_fault(
+    old: Document, new: Document, plan: Plan, others: list[str], reasoner: Reasoner
+) -> str | None:
+    reader = SettingsReader(reasoner)
+    for agent in map(identify, others):
+        if reader.of(old, agent) != reader.of(new, agent):
+            return f"the delay or a preference would change for {listed([agent.name])}"
+    for agent in map(identify, plan.allowed):
+        if not reader.of(new, agent).includes(reader.of(old, agent)):
+            return f"{agent.name} would lose its delay or a preference"
     return None
 
 

@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 
 from ..._base.wording import listed, quoted, subject
-from ..._catalog import crawlers
+from ..._catalog import MAJOR_SEARCH, crawlers
 from ..._core.agents import identify
 from ..registry import Finding, Scope, Subject, rule
-
-_MAJOR_SEARCH = ("Googlebot", "bingbot")
 
 
 @rule("crawler-may-ignore", Scope.FILE)
@@ -44,7 +42,7 @@ def search_blocked(file: Subject) -> Iterator[Finding]:
         for crawler in crawlers()
         if crawler.purpose == "search" and file.access[crawler.token].level == "blocked"
     }
-    major = [token for token in _MAJOR_SEARCH if token in blocked]
+    major = [token for token in MAJOR_SEARCH if token in blocked]
     unnamed = [token for token, decision in blocked.items() if decision.basis == "wildcard"]
     names = list(dict.fromkeys(major + unnamed))
     if names and (deciding := blocked[names[0]].rule):

@@ -23,12 +23,17 @@ def forbidden(file: Subject) -> Iterator[Finding]:
 def unreachable(file: Subject) -> Iterator[Finding]:
     """robots.txt is not answering."""
     if (source := file.document.source) and source.state == "unreachable":
+        advice = "Try again later. If it lasts, make /robots.txt answer 200, or 404 if there is no file."
+        if source.scheme_assumed and source.status is None and not source.redirects:
+            plain = source.url.replace("https://", "http://").removesuffix("/robots.txt")
+            advice = f"Only https was tried. If the site has none, check {plain} instead. {advice}"
         yield Finding(
             None,
             "warning",
-            f"{outcome(source)} Crawlers stay out while that lasts. This is an outage and not the "
-            "site's policy.",
-            "Try again later. If it lasts, make /robots.txt answer 200, or 404 if there is no file.",
+            f"{outcome(source)} Crawlers stay out at first. This is an outage and not the site's policy. "
+            "If it lasts, for about 30 days by the standard, they may go by an old copy or crawl everything, "
+            "and some take it for no file at once.",
+            advice,
         )
 
 

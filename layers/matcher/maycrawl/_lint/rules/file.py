@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from ..._base.octets import is_utf16, is_web_page, readable
+from ..._base.octets import readable
 from ..._base.wording import quoted
 from ..characters import INVISIBLE, hidden_character
 from ..registry import Finding, Scope, Subject, rule, screen
@@ -16,7 +16,7 @@ _ODD_DIRECTIVE = screen(r'[\t -"$-~]*+[^\t\n -~]')
 @rule("html-instead-of-robots", Scope.FILE)
 def web_page(file: Subject) -> Iterator[Finding]:
     """The file is a web page."""
-    if is_web_page(file.document.data) and not is_utf16(file.document.data):
+    if file.document.kind == "web-page":
         yield Finding(
             1,
             "error",
@@ -29,7 +29,7 @@ def web_page(file: Subject) -> Iterator[Finding]:
 def not_utf8(file: Subject) -> Iterator[Finding]:
     """The file or a line is not UTF-8."""
     document = file.document
-    if is_utf16(document.data):
+    if document.kind == "utf-16":
         yield Finding(
             1,
             "error",
@@ -37,7 +37,7 @@ def not_utf8(file: Subject) -> Iterator[Finding]:
             "Save it as UTF-8: in Notepad, Save as, then Encoding; in PowerShell, Set-Content "
             "-Encoding utf8.",
         )
-    elif document.is_quotable and not is_web_page(document.data):
+    elif document.is_quotable and document.kind == "robots":
         for line in file.lines_like(_NON_ASCII):
             try:
                 line.content.encode("latin-1").decode("utf-8")

@@ -40,7 +40,7 @@ def _reads_a_named_group(file: Subject, token: str) -> bool:
 def malformed_user_agent(file: Subject) -> Iterator[Finding]:
     """A User-agent value is a whole header or several names, or holds a space or a *."""
     for agent in _other_values(file):
-        # Every real dialect drops a version.
+        # A version after the name does no harm.
         if not agent.name or (
             agent.value != agent.name and not _VERSION.fullmatch(agent.value, len(agent.name))
         ):

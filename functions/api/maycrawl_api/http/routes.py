@@ -7,17 +7,21 @@ from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2 
 import maycrawl
 from maycrawl.hosting import (
     DEFAULT_USER_AGENT,
+    Question,
+    as_typed,
     audit_json,
     catalog_json,
     diff_json,
     fix_json,
     identify,
+    page_of,
     robots_json,
     split_url,
 )
 
-from . import assets, telemetry
-from .cache import FileCache, Files
+from ..aws import telemetry
+from ..aws.cache import FileCache, Files
+from . import assets
 from .replies import BROWSER_CACHE_SECONDS, MAX_REPLY_BYTES, Reply, json_reply, static_reply
 from .request import Query, body_bytes, two_texts, utf8_body
 
@@ -31,23 +35,22 @@ def routes(cache: Callable[[], FileCache]) -> dict[tuple[str, str], Route]:
         """The files, and for how long a browser may keep the answer."""
         origin, fresh = maycrawl.Origin.parse(query.required("url")), query.flag("fresh")
         telemetry.note(origin=str(origin))
-        files = cache().files(origin, names, fresh)
+        files = as_typed(query.required("url"), cache().files(origin, names, fresh))
         return files, 0 if fresh else min(BROWSER_CACHE_SECONDS, *map(cache().seconds_left, files.values()))
 
     def get_robots(event: Event) -> Reply:
         query = Query(event, "url", *_CHECK_OPTIONS)
         options = _check_options(query)
         files, max_age = fetch(query, "robots.txt")
-        return json_reply(
-            robots_json(maycrawl.parse(files["robots.txt"]), *options, MAX_REPLY_BYTES), max_age
-        )
+        robots, question = maycrawl.parse(files["robots.txt"]), _question(query, "check", options[1])
+        return json_reply(robots_json(robots, *options, MAX_REPLY_BYTES, question), max_age)
 
     def get_audit(event: Event) -> Reply:
         query = Query(event, "url", "path", "fresh")
         path = _audited_path(query)
         files, max_age = fetch(query, "robots.txt", "llms.txt")
         audit = maycrawl.audit(maycrawl.parse(files["robots.txt"]), path, files["llms.txt"])
-        return json_reply(audit_json(audit, max_bytes=MAX_REPLY_BYTES), max_age)
+        return json_reply(audit_json(audit, True, MAX_REPLY_BYTES, _question(query, "path")), max_age)
 
     return {
         ("GET", "/v1/robots"): get_robots,
@@ -74,6 +77,12 @@ def _check_options(query: Query) -> tuple[str | None, str, str | None]:
     return check, user_agent, dialect
 
 
+def _question(query: Query, parameter: str, *user_agents: str) -> Question:
+    tested = query.one(parameter)
+    untested = None if tested else page_of(query.required("url"))
+    return Question((tested,) if tested else (), user_agents, untested, parameter)
+
+
 def _audited_path(query: Query) -> str:
     path = query.one("path") or "/"
     split_url(path)
@@ -97,7 +106,12 @@ def _post_diff(event: Event) -> Reply:
 
 
 def _post_fix(event: Event) -> Reply:
-    query = Query(event, "block", "allow")
-    return json_reply(
-        fix_json(maycrawl.fix(utf8_body(event), query.every("block"), query.every("allow")), MAX_REPLY_BYTES)
+    query = Query(event, "block", "allow", "include_unconfirmed", "signal")
+    result = maycrawl.fix(
+        utf8_body(event),
+        query.every("block"),
+        query.every("allow"),
+        include_unconfirmed=query.flag("include_unconfirmed"),
+        signal=query.every("signal"),
     )
+    return json_reply(fix_json(result, MAX_REPLY_BYTES))

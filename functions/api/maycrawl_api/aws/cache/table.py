@@ -1,30 +1,40 @@
 """Fetched files in DynamoDB, shared by all instances.
 
-An item is `pk` (the file's address), `expires_at`, `format`, `about` (JSON) and `body` (zlib). The cache is
+An item is `pk` (the file's address), `expires_at`, `format`, `fetched_at`, `about` (JSON) and `body` (zlib).
+The cache is
 disposable: to change the layout, raise FORMAT, and older items become misses.
 """
 
+import contextlib
 import json
 import time
 import zlib
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from maycrawl import Fetched
+from maycrawl import Fetched, MaycrawlError, Origin
 from maycrawl.hosting import MAX_FILE_BYTES, Deadline, in_background
 
 if TYPE_CHECKING:
     from mypy_boto3_dynamodb import DynamoDBClient
 
-FORMAT = "1"
+FORMAT = "2"
 MAX_STORED_BYTES = 128 * 1024
-"""A write is billed by the kilobyte. A larger file stays in memory only."""
+"""Of a whole item, since a write is billed by the kilobyte. A larger file leaves only its date, which tells
+other instances that their copies are outdated."""
 TIMEOUT_SECONDS = 1.0
+_BYTES_OF_NAMES = 100
 
 T = TypeVar("T")
 Item = dict[str, Any]
+
+
+class Entry(NamedTuple):
+    fetched_at: int
+    file: Fetched | None
+    """None for one that was too large to store."""
 
 
 class TableFailure(Exception):
@@ -45,16 +55,25 @@ class Table:
         )
         return boto3.session.Session().client("dynamodb", config=limits)
 
-    def get(self, urls: Sequence[str]) -> dict[str, Fetched | None]:
-        def get_one(client: "DynamoDBClient", url: str) -> Fetched | None:
+    def get(self, urls: Sequence[str]) -> dict[str, Entry | None]:
+        def get_one(client: "DynamoDBClient", url: str) -> Entry | None:
             return _decode(url, client.get_item(TableName=self._name, Key={"pk": {"S": url}}).get("Item", {}))
 
         return dict(zip(urls, self._each(get_one, urls), strict=True))
 
     def put(self, files: Sequence[tuple[Fetched, int]]) -> None:
         items = [_encode(file, expires_at) for file, expires_at in files]
-        small = [item for item in items if len(item["body"]["B"]) <= MAX_STORED_BYTES]
-        self._each(lambda client, item: client.put_item(TableName=self._name, Item=item), small)
+        self._each(self._put_unless_outdated, items)
+
+    def _put_unless_outdated(self, client: "DynamoDBClient", item: Item) -> None:
+        """A slow fetch must not overwrite a later one."""
+        with contextlib.suppress(client.exceptions.ConditionalCheckFailedException):
+            client.put_item(
+                TableName=self._name,
+                Item=item,
+                ConditionExpression="attribute_not_exists(fetched_at) OR fetched_at <= :ours",
+                ExpressionAttributeValues={":ours": item["fetched_at"]},
+            )
 
     def _each(self, call: Callable[["DynamoDBClient", Any], T], arguments: Sequence[Any]) -> list[T]:
         """Side by side, under one deadline: botocore's own time-outs let a dripping reply run on."""
@@ -68,41 +87,46 @@ class Table:
 
 
 def _encode(file: Fetched, expires_at: int) -> Item:
-    about = [
-        file.state,
-        int(file.fetched_at.timestamp()),
-        file.status,
-        file.truncated,
-        file.redirects,
-        file.problem,
-    ]
-    return {
+    about = json.dumps([file.state, file.status, file.truncated, file.redirects, file.problem, file.headers])
+    body = zlib.compress(file.body)
+    item: Item = {
         "pk": {"S": file.url},
         "expires_at": {"N": str(expires_at)},
         "format": {"N": FORMAT},
-        "about": {"S": json.dumps(about)},
-        "body": {"B": zlib.compress(file.body)},
+        "fetched_at": {"N": str(int(file.fetched_at.timestamp()))},
     }
+    fits = _BYTES_OF_NAMES + len(file.url) + len(about) + len(body) <= MAX_STORED_BYTES
+    return item | {"about": {"S": about}, "body": {"B": body}} if fits else item
 
 
-def _decode(url: str, item: Item) -> Fetched | None:
+def _decode(url: str, item: Item) -> Entry | None:
     """None for an item that is absent, expired (DynamoDB deletes late), of another format or damaged."""
     try:
         if item["format"]["N"] != FORMAT or float(item["expires_at"]["N"]) <= time.time():
             return None
+        fetched_at = int(item["fetched_at"]["N"])
+        if "body" not in item:
+            return Entry(fetched_at, None)
         inflater = zlib.decompressobj()
         body = inflater.decompress(item["body"]["B"], MAX_FILE_BYTES + 1)
         match json.loads(item["about"]["S"]):
             case [
                 "ok" | "missing" | "forbidden" | "unreachable" as state,
-                int(fetched_at),
                 int() | None as status,
                 bool(truncated),
                 list(redirects),
                 str() | None as problem,
+                list(headers),
             ] if inflater.eof:
-                when = datetime.fromtimestamp(fetched_at, UTC)
-                return Fetched(url, state, when, status, body, truncated, tuple(map(str, redirects)), problem)
-    except (KeyError, ValueError, OverflowError, zlib.error):
+                followed = tuple(map(str, redirects))
+                for address in followed:
+                    Origin.parse("/".join(address.split("/")[:3]))
+                when, kept = (
+                    datetime.fromtimestamp(fetched_at, UTC),
+                    tuple((str(a), str(b)) for a, b in headers),
+                )
+                file = Fetched(url, state, when, status, body, truncated, followed, problem, headers=kept)
+                return Entry(fetched_at, file)
+    except (KeyError, TypeError, ValueError, OverflowError, zlib.error, MaycrawlError):
         pass
     return None

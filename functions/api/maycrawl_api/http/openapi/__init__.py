@@ -18,7 +18,7 @@ def _parameter(name: str, description: str, schema: Json, example: object = None
 
 _URL = _parameter(
     "url",
-    "A domain, or any URL on the site. Without a scheme it is https. Any path is dropped.",
+    "A domain, or any URL on the site. Without a scheme it is https. A path in it is not tested.",
     _URL_TEXT | {"minLength": 1},
     "example.com",
 ) | {"required": True}
@@ -103,6 +103,12 @@ def document() -> Json:
         _parameter(
             "allow", "Give them Googlebot's access, and take none away. A name beats a purpose.", _NAMES
         ),
+        _parameter(
+            "include_unconfirmed",
+            "A purpose also covers the names that only third parties report.",
+            {"type": "boolean", "default": False},
+        ),
+        _parameter("signal", "Set Content-Signal wherever a crawler is let in, as in ai-train=no.", _NAMES),
     ]
     paths = {
         "/v1/robots": {

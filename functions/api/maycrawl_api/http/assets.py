@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .replies import Asset
 
-_BUNDLES = Path(__file__).parent / "bundles"
+_BUNDLES = Path(__file__).parents[1] / "bundles"
 
 OWN_ROBOTS_TXT = Asset("text/plain; charset=utf-8", "User-agent: *\nDisallow: /v1/\n")
 

@@ -5,20 +5,22 @@ The file is cached and not the verdict, so one fetch serves every path and crawl
 
 import os
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from maycrawl import AddressRefused, Fetched, Origin
 from maycrawl.hosting import fetch_files
 
 from .. import telemetry
-from .memory import Memory
-from .table import Table, TableFailure
+from .memory import Copy, Memory
+from .table import Entry, Table, TableFailure
 
 DEFAULT_SECONDS = 3600
 FAILURE_SECONDS = 60
 FRESH_SECONDS = 30
 """`fresh` does not refetch a younger file, so that nobody can use us to hammer a site."""
+TRUSTED_SECONDS = 50
+"""Then a copy in memory is compared with the table, where another instance may have put a newer file."""
 
 Files = dict[str, Fetched]
 Fetch = Callable[[Origin, Sequence[str]], Files]
@@ -53,17 +55,24 @@ class FileCache:
     def files(self, origin: Origin, names: Sequence[str], fresh: bool = False) -> Files:
         """Keyed by the address asked for, never a redirect's target: no site can write another's entry."""
         urls = {name: f"{origin}/{name}" for name in names}
-        found = self._usable({url: self._memory.get(url) for url in urls.values()}, fresh)
-        table = self._table
+        now, table = self._clock(), self._table
+        copies = {url: copy for url in urls.values() if (copy := self._memory.get(url))}
+        trusted = {
+            url: one.file
+            for url, one in copies.items()
+            if not table or now - one.confirmed_at < TRUSTED_SECONDS
+        }
+        found = self._usable(trusted, fresh)
         if table and (absent := [url for url in urls.values() if url not in found]):
             try:
-                stored = self._usable(table.get(absent), fresh)
+                entries = table.get(absent)
             except TableFailure as failure:
                 _report(failure)
-                table, stored = None, {}  # Waiting for it twice would only delay the answer.
-            for file in stored.values():
-                self._memory.put(file)
-            found |= stored
+                table, entries = None, {}  # Waiting for it twice would only delay the answer.
+            newest = {url: _newest(entry, copies.get(url)) for url, entry in entries.items() if entry}
+            for url, file in self._usable(newest, fresh).items():
+                self._memory.put(file, now)
+                found[url] = file
         files = {name: replace(found[url], cached=True) for name, url in urls.items() if url in found}
         for _ in files:
             telemetry.count("CacheHit")
@@ -80,7 +89,7 @@ class FileCache:
             self.seconds, FAILURE_SECONDS if is_failure else self.seconds
         )
 
-    def _usable(self, files: dict[str, Fetched | None], fresh: bool) -> Files:
+    def _usable(self, files: Mapping[str, Fetched | None], fresh: bool) -> Files:
         now = self._clock()
         return {
             url: file
@@ -99,13 +108,18 @@ class FileCache:
         for file in files.values():
             telemetry.count(_OUTCOMES[file.state])
             if self.seconds:
-                self._memory.put(file)
+                self._memory.put(file, self._clock())
         if table:
             try:
                 table.put([(file, self._expiry(file)) for file in files.values()])
             except TableFailure as failure:
                 _report(failure)
         return files
+
+
+def _newest(entry: Entry, copy: Copy | None) -> Fetched | None:
+    own_time = int(copy.file.fetched_at.timestamp()) if copy else 0
+    return copy.file if copy and own_time >= entry.fetched_at + bool(entry.file) else entry.file
 
 
 def _report(failure: TableFailure) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import get_args
 
-from maycrawl.hosting import DIALECTS, PURPOSES, SEVERITIES, Basis, Json, Level, State
+from maycrawl.hosting import DIALECTS, PURPOSES, SEVERITIES, STANCES, Basis, Json, Level, State
 
 from ..replies import PROBLEMS
 
@@ -73,6 +73,9 @@ _REPORT = {
     "status": _about(_or_null(_INTEGER), "The last HTTP status."),
     "state": _STATE,
     "cause": _about(_or_null(_TEXT), "Why there is no file, in a sentence. Null where there is one."),
+    "is_absent": _about(
+        _FLAG, "The site says that there is no file. A 451 or a loop is missing, not absent."
+    ),
     "redirects": _about(_TEXTS, "The addresses followed, in order."),
     "size": _about(_INTEGER, "Bytes read."),
     "truncated": _about(_FLAG, "The file was cut at 500 KiB."),
@@ -84,7 +87,20 @@ _REPORT = {
     "groups": _about(_list(ref("Group")), "As the verdict's dialect reads them."),
     "sitemaps": _TEXTS,
     "warnings": _list(ref("Warning")),
+    "counts": _about(
+        _object(**dict.fromkeys(SEVERITIES, _INTEGER)),
+        "Of all findings. warnings lists at most ten of a code.",
+    ),
     "check": _or_null(ref("Verdict")),
+}
+_ACCESS = {
+    "access": _about(_one_of(get_args(Level)), "Over the whole site."),
+    "stance": _about(_one_of(STANCES), "It splits partial by the path that no rule singles out."),
+}
+_EFFECTS = {
+    "summary": _about(_list(ref("Affected")), "The changes again, one entry for each cause."),
+    "changes": _list(ref("Change")),
+    "other_changes": _about(_list(ref("SettingChange")), "They do not count against equivalent."),
 }
 _OUTCOME = _object(allowed=_FLAG, rule=_or_null(ref("Rule")))
 _COMPLETE = _about(_FLAG, "False where the work budget ran out, so changes may be missing.")
@@ -93,7 +109,8 @@ SCHEMAS: Json = {
     "Report": _object(**_REPORT),
     "Verdict": _object(
         url=_about(_TEXT, "As a crawler would send it."),
-        user_agent=_TEXT,
+        user_agent=_about(_TEXT, "The name that was looked up."),
+        name_found=_about(_FLAG, "False where a User-Agent header names no crawler."),
         dialect=_DIALECT,
         **_DECISION,
         reason=_TEXT,
@@ -117,6 +134,8 @@ SCHEMAS: Json = {
         ),
         llms=_about(_or_null(ref("Llms")), "Null for a posted file."),
         crawlers=_list(ref("CrawlerVerdict")),
+        summary=_about({"type": "object", "additionalProperties": ref("PurposeSummary")}, "By purpose."),
+        named=_about(_list(ref("NamedVerdict")), "The names in the file that are not in the catalog."),
         preferences=ref("Preferences"),
         dialects=_about(
             {"type": "object", "additionalProperties": _object(reader=_TEXT, is_real=_FLAG)},
@@ -129,14 +148,32 @@ SCHEMAS: Json = {
             ref("Crawler"),
             _object(
                 **_DECISION,
-                access=_about(_one_of(get_args(Level)), "Over the whole site."),
+                **_ACCESS,
                 allowed_example=_about(_or_null(_TEXT), "With partial access, a path that it may fetch."),
                 blocked_example=_about(_or_null(_TEXT), "With partial access, a path that it may not."),
                 crawl_delay_seconds=_about(_SECONDS, "What the file asks. crawl_delay says if it is read."),
             ),
         ]
     },
+    "PurposeSummary": _object(
+        purpose=_one_of(PURPOSES),
+        title=_TEXT,
+        total=_INTEGER,
+        counts=_object(**dict.fromkeys(STANCES, _INTEGER)),
+        headline=_TEXT,
+        detail=_TEXT,
+        is_policy=_about(_FLAG, "False for an outage, a refusal, or a file that is no robots.txt."),
+    ),
+    "NamedVerdict": _object(
+        token=_TEXT,
+        reported_purpose=_about(_or_null(_TEXT), "What third parties say of it. Model-labelled."),
+        **_DECISION,
+        **_ACCESS,
+        crawl_delay_seconds=_SECONDS,
+    ),
     "Llms": _object(
+        final_url=_or_null(_TEXT),
+        problem=_about(_or_null(_TEXT), "Why there is no text, where state does not say."),
         url=_TEXT,
         status=_or_null(_INTEGER),
         state=_one_of(get_args(State)),
@@ -145,45 +182,48 @@ SCHEMAS: Json = {
         title=_or_null(_TEXT),
         summary=_or_null(_TEXT),
         sections=_list(
-            _object(title=_TEXT, links=_list(_object(name=_TEXT, url=_TEXT, note=_or_null(_TEXT))))
+            _object(
+                title=_TEXT,
+                links=_list(_object(name=_TEXT, url=_TEXT, note=_or_null(_TEXT), href=_or_null(_TEXT))),
+            )
         ),
         outline_truncated=_about(_FLAG, "Only the start of the file was outlined."),
     ),
     "Preferences": _object(
-        statements=_about(
-            _list(
-                _object(
-                    signal=_TEXT,
-                    standing=_TEXT,
-                    use=_TEXT,
-                    value=_TEXT,
-                    permitted=_or_null(_FLAG),
-                    user_agents=_TEXTS,
-                    line=_INTEGER,
-                )
-            ),
-            "Those in force for the path. None changes a verdict.",
-        ),
+        statements=_about(_list(ref("Preference")), "Those in force for the path. None changes a verdict."),
+        elsewhere=_about(_list(ref("Preference")), "Those that hold for other paths."),
         conflicts=_list(_object(use=_TEXT, lines=_list(_INTEGER), message=_TEXT)),
         depend_on_path=_about(_FLAG, "Another path may have other preferences."),
+    ),
+    "Preference": _object(
+        signal=_TEXT,
+        standing=_TEXT,
+        use=_TEXT,
+        value=_TEXT,
+        permitted=_or_null(_FLAG),
+        user_agents=_TEXTS,
+        line=_INTEGER,
+        scope=_about(_or_null(_TEXT), "The pattern of the paths that it covers. Null for the whole site."),
     ),
     "DiffRequest": _object(old=_TEXT, new=_TEXT),
     "Diff": _object(
         equivalent=_about(_FLAG, "Proven: no crawler's access differs on any path."),
         complete=_COMPLETE,
-        changes=_list(ref("Change")),
-        other_changes=_about(
-            _list(
-                _object(
-                    kind=_one_of(["sitemap", "crawl-delay", "preference"]),
-                    user_agents=_TEXTS,
-                    before=_or_null(_TEXT),
-                    after=_or_null(_TEXT),
-                )
-            ),
-            "They do not count against equivalent.",
-        ),
+        **_EFFECTS,
+        notes=_about(_TEXTS, "Why a side may not be the file that its owner has in mind."),
         omitted=_OMITTED,
+    ),
+    "Affected": _object(
+        user_agents=_TEXTS,
+        who=_about(_TEXTS, "A line for each purpose."),
+        effects=_list(_object(allowed=_FLAG, everywhere=_FLAG, paths=_TEXTS, cause=_TEXT, text=_TEXT)),
+    ),
+    "SettingChange": _object(
+        kind=_one_of(["sitemap", "crawl-delay", "preference", "setting"]),
+        user_agents=_TEXTS,
+        before=_or_null(_TEXT),
+        after=_or_null(_TEXT),
+        text=_TEXT,
     ),
     "Change": _object(
         user_agents=_about(_TEXTS, "* stands for unnamed crawlers."),
@@ -194,7 +234,7 @@ SCHEMAS: Json = {
     ),
     "Fix": _object(
         text=_about(_or_null(_TEXT), "The new file. Null only where omitted names it."),
-        changes=_list(ref("Change")),
+        **_EFFECTS,
         complete=_about(_FLAG, "Whether changes lists all. The edit is always verified in full."),
         notes=_TEXTS,
         unmet=_about(_TEXTS, "Crawlers that stay blocked because Googlebot is shut out too."),

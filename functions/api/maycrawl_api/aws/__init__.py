@@ -1,0 +1,1 @@
+"""The cache, the meter and telemetry."""

@@ -1,0 +1,1 @@
+"""Routes, requests, replies and the OpenAPI document."""
