@@ -11,8 +11,8 @@ from maycrawl.hosting import encode
 from tests.support import plain
 from tests.support.data import CASES, ROOT, outside_json, real_files
 
-AGENTS = ["GPTBot", "Applebot", "AdsBot-Google", "MJ12bot", "*", "x (compatible; bingbot/2.0)", "constructor"]
-DIALECTS = ["rfc9309", "google", "allow-first", None]
+AGENTS = ["GPTBot", "Applebot", "AdsBot-Google", "MJ12bot", "*", "YandexImages", "constructor"]
+DIALECTS = ["rfc9309", "google", "allow-first", "yandex", None]
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def assert_same(page):
         answers = json.loads(page.evaluate("text => answer(text)", json.dumps([widget, questions])))
         for question, answer in zip(questions, answers, strict=True):
             expected = verdict_json(robots.check(*question))
-            del expected["reason"], expected["cause"]
+            del expected["reason"], expected["cause"], expected["name_found"]
             assert answer == expected, (question, data[:300])
 
     return compare
@@ -86,4 +86,5 @@ def test_escapes_and_urls_as_people_type_them(assert_same):
         "",
     ]
     urls += ["a.com/é?x", "a.com", "b.html", "HTTP://a.com?~a", "/robots.txt", "/%72obots.txt", "//~a", "/%"]
+    urls += ["report.docx", "a.zip/~a", "www.a.md", "v1.2/~a"]
     assert_same(text, [(url, "x") for url in urls])

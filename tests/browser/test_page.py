@@ -40,7 +40,7 @@ def checked(page, gateway, site):
 
 
 def test_a_sites_report(checked):
-    expect(checked.locator("[data-purpose=ai-training]")).to_contain_text("2 of 8 blocked")
+    expect(checked.locator("[data-purpose=ai-training]")).to_contain_text("2 of 9 blocked")
     expect(checked.locator("#source")).to_contain_text("https://site.test/real/robots.txt")
     expect(checked.locator("#table tr[data-token]")).to_have_count(73)
     expect(checked.locator("[data-line='12'] + .finding")).to_contain_text("Disallow misspelt")
@@ -87,9 +87,9 @@ def test_pasted_text_is_followed_and_stays_out_of_the_address(page, gateway):
     page.goto(gateway.url + "#paste")
     editor = page.get_by_label("Your robots.txt")
     editor.fill("User-agent: *\nDisallow: /")
-    expect(page.locator("[data-purpose=search]")).to_contain_text("All 16 blocked")
+    expect(page.locator("[data-purpose=search]")).to_contain_text("All 17 blocked")
     editor.press_sequentially("a")
-    expect(page.locator("[data-purpose=search]")).to_contain_text("All 16 let in")
+    expect(page.locator("[data-purpose=search]")).to_contain_text("All 17 let in")
     assert "?" not in page.url
 
 

@@ -46,7 +46,7 @@ def test_with_no_attributes_it_is_a_checker_and_a_path_costs_no_request(embed, p
     widget = embed("<may-crawl></may-crawl>")
     widget.get_by_label("Site").fill("site.test")
     page.keyboard.press("Enter")
-    expect(widget.locator("[data-purpose=ai-training]")).to_contain_text("1 of 8 blocked")
+    expect(widget.locator("[data-purpose=ai-training]")).to_contain_text("1 of 9 blocked")
     expect(widget.get_by_role("link", name="llms.txt")).to_be_visible()
     widget.get_by_label("Path to test").press_sequentially("/admin/x")
     expect(widget.locator("[data-token=ClaudeBot]")).to_contain_text("Line 5")
@@ -73,7 +73,7 @@ def test_several_on_a_page_with_their_own_attributes(embed, page, gateway, site)
         f'<script type="module" src="{gateway.url}/widget.js?again"></script>'
     )
     expect(widgets.nth(0).locator(".purpose")).to_have_text(["Search", "SEO tools"])
-    expect(widgets.nth(0)).to_contain_text("/admin/ is blocked for 16 of 16")
+    expect(widgets.nth(0)).to_contain_text("/admin/ is blocked for 17 of 17")
     for hidden in ("form", "table", "[part=path]"):
         expect(widgets.nth(0).locator(hidden)).to_be_hidden()
     expect(widgets.nth(1)).to_contain_text("an outage, not the site's policy")
@@ -86,7 +86,7 @@ def test_several_on_a_page_with_their_own_attributes(embed, page, gateway, site)
         "api-unreachable",
     }
     widgets.nth(1).evaluate("element => element.setAttribute('site', 'site.test')")
-    expect(widgets.nth(1)).to_contain_text("1 of 8 blocked")
+    expect(widgets.nth(1)).to_contain_text("1 of 9 blocked")
 
 
 def test_it_finds_the_api_under_a_path_prefix(embed, page, api):
@@ -95,7 +95,7 @@ def test_it_finds_the_api_under_a_path_prefix(embed, page, api):
 
     with running(Gateway(0, prefixed)) as other:
         widget = embed('<may-crawl site="site.test"></may-crawl>', f"{other.url}/tools/robots/widget.js")
-        expect(widget).to_contain_text("1 of 8 blocked")
+        expect(widget).to_contain_text("1 of 9 blocked")
     assert audits(page)[0].startswith(f"{other.url}/tools/robots/v1/audit?")
 
 

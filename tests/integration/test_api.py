@@ -28,6 +28,8 @@ def test_the_whole_report(api, site):
         "status": 200,
         "state": "ok",
         "cause": None,
+        "is_absent": False,
+        "counts": {"error": 0, "warning": 0, "info": 0},
         "redirects": [],
         "size": 41,
         "truncated": False,
@@ -41,6 +43,7 @@ def test_the_whole_report(api, site):
         "check": {
             "url": "https://site.test/admin/settings",
             "user_agent": "Googlebot",
+            "name_found": True,
             "dialect": "google",
             "allowed": False,
             "basis": "wildcard",

@@ -1,6 +1,7 @@
 import json
 import random
 import time
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -107,14 +108,15 @@ def test_zero_seconds_stores_nothing_anywhere(instance, dynamodb):
     "damage",
     [
         {"expires_at": {"N": "1"}},
-        {"format": {"N": "2"}},
+        {"format": {"N": "3"}},
         {"format": {"S": "one"}},
         {"body": {"B": "AAAA"}},
         {"body": {"B": "eJw="}},
         {"about": {"S": "{"}},
-        {"about": {"S": json.dumps(["fine", 1, 200, False, [], None])}},
+        {"about": {"S": json.dumps(["fine", 200, False, [], None, []])}},
+        {"about": {"S": json.dumps(["ok", 200, False, ["http://["], None, []])}},
     ],
-    ids=["expired", "newer", "foreign", "not-zlib", "cut", "not-json", "bad-state"],
+    ids=["expired", "newer", "foreign", "not-zlib", "cut", "not-json", "bad-state", "bad-redirect"],
 )
 def test_an_item_that_cannot_be_used_is_a_miss(instance, dynamodb, damage):
     cached(instance())
@@ -126,7 +128,36 @@ def test_an_item_that_cannot_be_used_is_a_miss(instance, dynamodb, damage):
 def test_an_oversized_file_stays_in_memory_only(instance, site, dynamodb):
     site.pages["/robots.txt"] = reply(random.Random(0).randbytes(140_000))
     api = instance()
-    assert [cached(api), cached(api), dynamodb.items] == [False, True, {}]
+    assert [cached(api), cached(api), "body" in dynamodb.items[KEY]] == [False, True, False]
+
+
+def test_the_size_cap_covers_the_whole_item(instance, site, dynamodb):
+    file = Fetched(KEY, "missing", datetime.now(UTC), redirects=("https://site.test/" + "a" * 40_000,) * 5)
+    table.Table("cache").put([(file, int(time.time()) + 60)])
+    assert len(json.dumps(dynamodb.items[KEY])) < 1000
+
+
+@pytest.mark.parametrize("padding", [0, 140_000], ids=["small", "too-large-to-store"])
+def test_after_fresh_no_instance_serves_the_old_file_for_over_a_minute(
+    instance, site, dynamodb, clock, fetcher, padding
+):
+    def fetch(origin, names):
+        now = datetime.fromtimestamp(int(clock()), UTC)
+        return {name: replace(file, fetched_at=now) for name, file in fetcher.fetch(origin, names).items()}
+
+    first, second, cold = (
+        Client(Service(FileCache(3600, table.Table("cache"), fetch, clock))) for _ in range(3)
+    )
+    assert [api.get("/v1/robots", url="site.test").json["allowed"] for api in (first, second)] == [
+        False,
+        False,
+    ]
+    site.pages["/robots.txt"] = reply(b"# " + random.Random(0).randbytes(padding))
+    clock.ahead = 31
+    assert first.get("/v1/robots", url="site.test", fresh="true").json["allowed"]
+    assert cold.get("/v1/robots", url="site.test").json["allowed"]
+    clock.ahead = 31 + 60
+    assert second.get("/v1/robots", url="site.test").json["allowed"]
 
 
 @pytest.mark.parametrize("operation", ["GetItem", "PutItem"])
@@ -156,7 +187,7 @@ def test_pasted_text_is_never_stored(instance, dynamodb):
 def test_memory_is_bounded_in_bytes_and_keeps_what_was_used_last():
     store, now = memory.Memory(), datetime.now(UTC)
     for number in range(100):
-        store.put(Fetched(str(number), "ok", now, body=bytes(500_000)))
+        store.put(Fetched(str(number), "ok", now, body=bytes(500_000)), 0)
         store.get("0")
     kept = [number for number in range(100) if store.get(str(number))]
     assert kept == [0, *range(68, 100)]

@@ -1,43 +1,18 @@
-import contextlib
 import json
 import os
-import pty
 import re
+import signal
 import subprocess
-import sys
 import threading
 
 import pytest
 
 from tests.support import hostile
-from tests.support.data import ROOT, WORDPRESS
+from tests.support.cli import COMMAND, ENVIRONMENT, on_terminal
+from tests.support.data import WORDPRESS
 from tests.support.site import reply
 
 ESCAPES = "User-agent: *\nDisallow: /\nDisallow: /\x1b[2J[bold]\u202e\x9b\n\x1b]0;x\x07: [/]\n"
-COMMAND = [sys.executable, "-m", "maycrawl"]
-ENVIRONMENT = {"PYTHONPATH": str(ROOT / "layers/matcher"), "TERM": "xterm", "PYTHONUTF8": "1"}
-
-
-@pytest.fixture
-def file(tmp_path):
-    (tmp_path / "robots.txt").write_text(WORDPRESS)
-    return tmp_path / "robots.txt"
-
-
-@pytest.fixture
-def cli(file):
-    def run(line, stdin=""):
-        done = subprocess.run(
-            [*COMMAND, *line.split()],
-            input=stdin.encode(),
-            capture_output=True,
-            cwd=file.parent,
-            env=ENVIRONMENT,
-        )
-        assert b"Traceback" not in done.stderr, done.stderr.decode()
-        return done.returncode, done.stdout.decode(), done.stderr.decode()
-
-    return run
 
 
 def test_check(cli):
@@ -54,8 +29,8 @@ def test_check(cli):
 
 def test_json_is_the_apis(cli, api):
     report = json.loads(cli("check robots.txt /wp-admin/ --json")[1])
-    assert report.pop("checks") == [report["check"]]
-    assert report == api.post("/v1/robots", WORDPRESS, check="/wp-admin/").json
+    assert report["checks"] == [report["check"]]
+    assert api.post("/v1/robots", WORDPRESS, check="/wp-admin/").json.items() <= report.items()
     audit = json.loads(cli("audit robots.txt --json")[1])
     assert audit["crawlers"] == api.post("/v1/audit", WORDPRESS).json["crawlers"]
     assert (
@@ -113,7 +88,7 @@ def test_an_unreadable_file_gives_no_sure_answer(cli, site, line, status):
 def test_audit_gates_on_expectations(cli):
     status, out, _ = cli("audit robots.txt --expect ai-training=blocked --expect search=allowed")
     assert status == 1
-    assert "AI training: 0 of 8 blocked" in out
+    assert "AI training: All 9 let in" in out
     assert "Expected ai-training=blocked, but found partial: GPTBot" in out
     cli("fix robots.txt --block ai-training --write")
     assert cli("audit robots.txt --expect ai-training=blocked --expect search=allowed")[0] == 0
@@ -135,7 +110,7 @@ def test_several_sites_are_fetched_side_by_side_and_a_failure_stops_nothing(cli,
         "invalid-parameter",
         "ok",
     )
-    assert "[3/3]" in err
+    assert "absent.txt" in err
 
 
 def test_the_apis_size_limit_does_not_cut_the_json(cli, file):
@@ -154,7 +129,7 @@ def test_lint(cli):
 def test_diff(cli):
     assert cli("diff robots.txt -", "# same\n" + WORDPRESS)[0] == 0
     status, out, _ = cli("diff robots.txt -", WORDPRESS + "Disallow: /products/\n")
-    assert (status, out.count("now blocked  /products/")) == (1, 1)
+    assert (status, out.count("/products/ is now blocked")) == (1, 1)
 
 
 def test_a_diff_that_cannot_be_finished_is_no_sure_answer(cli, file):
@@ -189,21 +164,6 @@ def test_write_makes_a_new_file_and_a_refusal_changes_nothing(cli, file):
     assert cli("fix - --allow GPTBot", "User-agent: *\nDisallow: /\n")[0] == 3
 
 
-def on_terminal(line, folder, **variables):
-    ours, theirs = pty.openpty()
-    process = subprocess.Popen(
-        [*COMMAND, *line.split()], stdout=theirs, stderr=theirs, cwd=folder, env=ENVIRONMENT | variables
-    )
-    os.close(theirs)
-    output = b""
-    with contextlib.suppress(OSError):  # Linux ends a terminal's output with an error.
-        while chunk := os.read(ours, 65536):
-            output += chunk
-    os.close(ours)
-    process.wait()
-    return output.decode()
-
-
 @pytest.mark.parametrize(
     "line", ["lint", "audit", "audit --json", "diff /dev/null", "fix --block seo", "fix --block seo --diff"]
 )
@@ -219,3 +179,95 @@ def test_colour_is_for_terminals_that_want_it(cli, file):
     assert "\x1b[32m" in on_terminal("check robots.txt", file.parent)
     assert "\x1b[32m" not in on_terminal("check robots.txt", file.parent, NO_COLOR="1")
     assert "\x1b" not in cli("audit robots.txt")[1]
+
+
+def test_a_pages_address_tests_that_page(cli, site):
+    site.pages["/robots.txt"] = reply(WORDPRESS)
+    status, out, _ = cli(f"check {site.url}/wp-admin/x --allow-private")
+    assert (status, f"blocked  {site.url}/wp-admin/x" in out) == (1, True)
+    assert json.loads(cli(f"audit {site.url}/wp-admin/x --allow-private --json")[1])["path"] == "/wp-admin/x"
+
+
+def test_a_repeated_option_is_honoured_or_refused(cli):
+    out = cli("check robots.txt /a -a GPTBot -a CCBot,bingbot --json")[1]
+    assert [one["user_agent"] for one in json.loads(out)["checks"]] == ["GPTBot", "CCBot", "bingbot"]
+    for line in (
+        "audit robots.txt --path /a --path /b",
+        "check robots.txt --dialect google --dialect=rfc9309",
+    ):
+        status, _, err = cli(line)
+        assert (status, "more than once" in err) == (2, True)
+
+
+def test_a_crawler_or_a_file_is_not_read_as_something_else(cli):
+    assert "Write -a GPTBot" in cli("check robots.txt GPTBot")[2]
+    assert "Cannot read report.docx" in cli("check report.docx")[2]
+
+
+def test_lint_names_each_source_and_goes_on_after_a_bad_one(cli):
+    status, out, _ = cli("lint absent.txt robots.txt --json")
+    assert (status, [(one["source"], "error" in one) for one in json.loads(out)]) == (
+        2,
+        [("absent.txt", True), ("robots.txt", False)],
+    )
+
+
+def test_each_url_on_another_origin_is_warned_about(cli, site):
+    report = json.loads(cli(f"check {site.url} /a https://b.test/ https://c.test/ --json --allow-private")[1])
+    assert [one["code"] for one in report["warnings"]] == ["check-on-other-origin"] * 2
+
+
+def test_counts_are_the_true_ones(cli):
+    out = cli("lint -", "User-agent: *\n" + "".join(f"Disallow: a{n}/\n" for n in range(25)))[1]
+    assert "<stdin>: 25 errors." in out
+
+
+@pytest.mark.parametrize(
+    ("script", "status"),
+    [
+        ("check robots.txt /wp-admin/ >/dev/full", 3),
+        ("audit robots.txt --json >/dev/full 2>&1", 3),
+        ("check robots.txt >&-", 2),
+        ("check robots.txt 2>&-", 0),
+        ("check - <&-", 2),
+        ("fix loop --block seo --write", 2),
+        ("check loop", 2),
+        ("fix robots.txt/x --block seo", 2),
+        ("audit robots.txt --json | true; exit ${PIPESTATUS[0]}", 3),
+    ],
+)
+def test_status_1_is_always_a_finding(file, script, status):
+    (file.parent / "loop").symlink_to("loop")
+    done = subprocess.run(
+        ["/bin/bash", "-c", f"{' '.join(COMMAND)} {script}"],
+        cwd=file.parent,
+        env=ENVIRONMENT,
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, "Traceback" in done.stderr, "did not exist" in done.stderr) == (
+        status,
+        False,
+        False,
+    )
+
+
+def test_write_leaves_a_read_only_file(cli, file):
+    file.chmod(0o444)
+    status, _, err = cli("fix robots.txt --block seo --write")
+    assert (status, "read-only" in err, file.read_text()) == (2, True, WORDPRESS)
+
+
+def test_ctrl_c_ends_an_audit_without_waiting_and_keeps_what_is_done(file, site):
+    asked, released = threading.Event(), threading.Event()
+    site.pages["/robots.txt"] = lambda _: (released.wait(1), asked.set(), released.wait(30))
+    arguments = ["audit", site.url, "robots.txt", "--allow-private", "--format", "csv"]
+    with subprocess.Popen(
+        [*COMMAND, *arguments], cwd=file.parent, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True
+    ) as process:
+        assert asked.wait(30)
+        process.send_signal(signal.SIGINT)
+        rows = process.communicate()[0].splitlines()
+    released.set()
+    assert process.returncode == 130
+    assert ("was stopped" in rows[1], rows[2].startswith("robots.txt,ok")) == (True, True)

@@ -81,4 +81,4 @@ def test_the_workflow_and_the_hooks_pass_a_good_file_and_stop_a_bad_one(tmp_path
     shell("maycrawl fix public/robots.txt --block ai-training --write", tmp_path)
     results = [shell(script, tmp_path, GITHUB_BASE_REF="main") for script in hooks + steps]
     assert [result.returncode for result in results] == [0] * 5
-    assert "For GPTBot" in results[-1].stdout
+    assert "AI training: all 9" in results[-1].stdout

@@ -174,7 +174,9 @@ def no_inflation_limit(monkeypatch, net):
 
 
 def no_byte_ceiling(monkeypatch, net):
-    monkeypatch.setitem(SITE_FILES, "robots.txt", replace(TEXT_FILE, max_bytes_received=10**9))
+    monkeypatch.setitem(
+        SITE_FILES, "robots.txt", replace(TEXT_FILE, max_bytes_received=10**9, max_header_bytes=10**9)
+    )
 
 
 LOOPBACKS = [

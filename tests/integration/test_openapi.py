@@ -38,7 +38,10 @@ def test_every_error_code_is_documented():
     source = "".join(file.read_text() for file in (ROOT / "functions/api").rglob("*.py"))
     raised = set(re.findall(r'(?:Problem|problem_reply)\(\s*"([a-z-]+)"', source))
     # The API never fetches a file in order to diff or fix it.
-    raised |= {error.code for error in maycrawl.MaycrawlError.__subclasses__()} - {"file-unreadable"}
+    raised |= {error.code for error in maycrawl.MaycrawlError.__subclasses__()} - {
+        "file-unreadable",
+        "interrupted",
+    }
     listed = document()["components"]["schemas"]["Problem"]["properties"]["code"]["oneOf"]
     assert raised == PROBLEMS.keys() == {code["const"] for code in listed}
 

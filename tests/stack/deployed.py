@@ -199,6 +199,6 @@ def test_the_page_works_under_the_emulators_path_prefix(stack, https_site):
     with chromium() as browser:
         page = browser.new_page()
         page.goto(f"{stack.url}/?site=page.site.test")
-        expect(page.locator("[data-purpose=ai-training]")).to_contain_text("1 of 8 blocked", timeout=30_000)
+        expect(page.locator("[data-purpose=ai-training]")).to_contain_text("1 of 9 blocked", timeout=30_000)
         page.get_by_role("link", name="API", exact=True).click()
         expect(page.locator("#checkSite pre").first).to_contain_text(f"{stack.url}/v1/robots", timeout=30_000)

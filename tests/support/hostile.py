@@ -98,7 +98,38 @@ def settings(size):
     return _filled(size, lambda n: lines[n % 4].format(n), "User-agent: *\nDisallow: /a\n")
 
 
+def repeated_blocks(size):
+    """Letting GPTBot in would copy half the file into each of its groups."""
+    blocks = _filled(size // 2, lambda n: "User-agent:GPTBot\nDisallow:/\n", "")
+    return blocks + _filled(size // 2, lambda n: f"Disallow:/{n}\n", "User-agent:Googlebot\n")
+
+
+def shared_name(size):
+    return _filled(
+        size, lambda n: f"User-agent:a\nUser-agent:b{n}\nContent-Usage:train-ai=n\nDisallow:/{n}\n", ""
+    )
+
+
+def usage_names(size):
+    names = _filled(size // 2, lambda n: f"User-agent:__usage_{n}\n", "")
+    return names + _filled(size // 2, lambda n: f"Disallow:/{n}\n", "")
+
+
+def names_by_signals(size):
+    names = _filled(size // 2, lambda n: f"User-agent:b{n}\n", "")
+    return names + _filled(size // 2, lambda n: f"Content-Signal:/*a*{n} search=no\n", "")
+
+
+def alternating(size):
+    return _filled(size, lambda n: f"{_kind(n)}:/a\n", "User-agent:GPTBot\n")
+
+
 FILES = (
+    repeated_blocks,
+    shared_name,
+    usage_names,
+    names_by_signals,
+    alternating,
     wildcards,
     near_misses,
     stars,
@@ -127,6 +158,11 @@ def requests(data):
     edited = text.replace("*a*", "*b*").replace("llow:/", "llow:*").replace("llow: /", "llow: *")
     check, path = urlencode({"check": LONG_PATH, "user_agent": "GPTBot"}), urlencode({"path": LONG_PATH})
     pair = json.dumps({"old": text, "new": edited}, ensure_ascii=False).replace("\\u0001", "é")
+    urls = [f"/{'a' * 90}{n}" for n in range(1000)]
+    many = json.dumps(
+        {"robots": text, "urls": urls, "user_agents": ["search", "ai-training"]}, ensure_ascii=False
+    )
+    many = many.replace("\\u0001", "é")
     return {
         "GET /v1/robots": ("GET", f"/v1/robots?url=site.test&{check}", b""),
         "POST /v1/robots": ("POST", f"/v1/robots?{check}", data),
@@ -134,5 +170,8 @@ def requests(data):
         "POST /v1/audit": ("POST", f"/v1/audit?{path}", data),
         "POST /v1/diff": ("POST", "/v1/diff", pair.encode()),
         "POST /v1/fix (block)": ("POST", "/v1/fix?block=ai-training", text.encode()),
+        "POST /v1/fix (allow)": ("POST", "/v1/fix?allow=ai-training&signal=ai-train=no", text.encode()),
+        "POST /v1/fix (repair)": ("POST", "/v1/fix?repair=all", text.encode()),
+        "POST /v1/check": ("POST", "/v1/check", many.encode()),
         "POST /v1/fix": ("POST", "/v1/fix?block=ai-training,Googlebot&allow=ai-search", text.encode()),
     }

@@ -52,3 +52,36 @@ def all_paths(longest, index_pages=False):
     tails = ("".join(word) for size in range(longest + 1) for word in itertools.product(letters, repeat=size))
     paths = ["/" + tail for tail in tails]
     return paths + [path[1:] for path in paths if path.startswith("//index")]
+
+
+def signals(text, name):
+    """Every Content-Signal member in the groups that have this lower-case name."""
+    groups, has_rule = [(set(), set())], False
+    for line in re.split(r"[\r\n]", text):
+        key, _, value = (part.strip().lower() for part in line.partition("#")[0].partition(":"))
+        if key == "user-agent":
+            if has_rule:
+                groups.append((set(), set()))
+            groups[-1][0].add(re.split(r"[ /]", value)[0])
+            has_rule = False
+        elif key == "content-signal" and groups[-1][0]:
+            groups[-1][1].update(member.strip() for member in value.split(","))
+        has_rule |= key in ("allow", "disallow")
+    return set().union(*(members for names, members in groups if name in names))
+
+
+def rules_for(text, name):
+    """The (kind, pattern) pairs that the standard gives a crawler, in a file with plainly written names."""
+    groups, has_rule = [([], [])], False
+    for line in text.splitlines():
+        key, colon, value = (part.strip(" ") for part in line.partition("#")[0].partition(":"))
+        if key == "User-agent" and colon:
+            if has_rule:
+                groups.append(([], []))
+            groups[-1][0].append(value)
+            has_rule = False
+        elif key in ("Allow", "Disallow") and colon:
+            groups[-1][1].append((key, value))
+            has_rule = True
+    chosen = name if any(name in names for names, _ in groups) else "*"
+    return [rule for names, rules in groups if chosen in names for rule in rules]

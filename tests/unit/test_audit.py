@@ -73,7 +73,8 @@ def test_access_is_unknown_when_no_filler_is_free():
     ("expectations", "missed"),
     [
         (["GPTBot=blocked", "search=allowed"], 0),
-        (["ai-training=blocked"], 7),
+        (["ai-training=blocked"], 8),
+        (["ai-training=closed", "CCBot,ClaudeBot=any"], 6),
         (["Googlebot=open"], 1),
         (["ai-training=allowed", "gptbot=blocked"], 0),
         (["NotInTheCatalog=blocked"], 1),
@@ -81,7 +82,10 @@ def test_access_is_unknown_when_no_filler_is_free():
 )
 def test_expectations(expectations, missed):
     audit = maycrawl.audit("User-agent: GPTBot\nDisallow: /\nUser-agent: *\nDisallow: /x\n")
-    assert len(missed_expectations(audit, list(map(Expectation.parse, expectations)))) == missed
+    assert (
+        len(missed_expectations(audit, [one for text in expectations for one in Expectation.parse(text)]))
+        == missed
+    )
 
 
 @pytest.mark.parametrize(

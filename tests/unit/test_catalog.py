@@ -17,7 +17,7 @@ def test_each_row_keeps_to_the_schema(row):
     jsonschema.validate(row, SCHEMAS["Crawler"] | {"additionalProperties": False})
     assert TOKEN.fullmatch(row["token"])
     assert row["source_url"].startswith(("https://", "http://"))
-    assert row["dialect"] == ("google" if row["operator"] == "Google" else "rfc9309")
+    assert row["dialect"] == {"Google": "google", "Yandex": "yandex"}.get(row["operator"], "rfc9309")
     assert date.fromisoformat(row["checked"]) >= date.fromisoformat(row["copy_date"] or row["checked"])
     assert all(token.lower() in by_token() | other_names() for token in row["fallback_tokens"])
 

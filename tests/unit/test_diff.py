@@ -46,6 +46,7 @@ def test_one_added_rule():
     ] == [
         ("rfc9309", "/products/", None, 6),
         ("google", "/products/", None, 6),
+        ("yandex", "/products/", None, 6),
     ]
     everyone = {name for change in result.changes for name in change.user_agents}
     assert {"*", "GPTBot", "Googlebot"} <= everyone

@@ -102,11 +102,12 @@ def test_notes_name_the_fetchers_that_may_ignore_the_block():
     [
         ("<!doctype html><html>", "GPTBot", "web page"),
         (STAR.encode("utf-16"), "GPTBot", "UTF-16"),
+        ("example.com\n", "GPTBot", "no robots.txt"),
         ("#" * 511_990 + "\n", "GPTBot", "over 500 KiB"),
         ("#\n" * 300_000, "GPTBot", "over 500 KiB"),
         (STAR, "Googlebot2", "would change for .*Googlebot"),
     ],
-    ids=["html", "utf-16", "grows", "too-large", "google-cuts-the-name"],
+    ids=["html", "utf-16", "other", "grows", "too-large", "google-cuts-the-name"],
 )
 def test_refusals(old, block, reason):
     with pytest.raises(FixRefused, match=reason):
@@ -123,7 +124,7 @@ def test_refusals(old, block, reason):
     ],
 )
 def test_a_wrong_edit_does_not_get_past_the_check(monkeypatch, wish, bad_edit):
-    monkeypatch.setattr(job, "append_groups", lambda *_: bad_edit.encode())
+    monkeypatch.setattr(job, "candidates", lambda *_: [bad_edit.encode()])
     with pytest.raises(FixRefused, match="No safe edit"):
         maycrawl.fix(STAR + "User-agent: CCBot\nDisallow: /\n" * ("allow" in wish), **wish)
 
@@ -160,11 +161,14 @@ def test_random_fixes_do_what_was_asked_and_nothing_else():
             continue
         verified += 1
         old, new = maycrawl.parse(text), maycrawl.parse(result.data)
+        is_reopened = allowed == "Googlebot" and access(text)[allowed] == "blocked"
+        assert not is_reopened or access(result.data)[allowed] != "blocked", text
         for path in paths:
             assert not new.allowed(path, blocked), text
-            assert new.allowed(path, allowed) == (
-                old.allowed(path, allowed) or old.allowed(path, "Googlebot")
-            ), text
+            if not is_reopened:
+                assert new.allowed(path, allowed) == (
+                    old.allowed(path, allowed) or old.allowed(path, "Googlebot")
+                ), text
             for other in {*names, "Googlebot-News"} - {blocked, allowed}:
                 assert new.allowed(path, other) == old.allowed(path, other), (text, other)
         assert maycrawl.fix(result.data, block=blocked, allow=allowed).data == result.data

@@ -8,7 +8,7 @@ import pytest
 import maycrawl
 from maycrawl import Fetched
 from maycrawl._formats.json_reports import robots_json
-from maycrawl._lint.registry import all_rules
+from maycrawl._lint.registry import Question, all_rules
 from tests.support import hostile
 from tests.support.data import ROOT, WORDPRESS
 from tests.support.site import reply
@@ -40,15 +40,28 @@ FIXTURES = json.loads((ROOT / "tests/data/warnings.json").read_bytes()) | {
         fetched(redirects=("https://a.test/",)), fetched(redirects=("https://a.test/robots.txt",)), "info"
     ),
     "check-on-other-origin": fixture(
-        (fetched(), "shop.example.com/a"), (fetched(), "https://EXAMPLE.com:443/a"), "warning"
+        Question(("shop.example.com/a",)), Question(("https://EXAMPLE.com:443/a",)), "warning"
+    ),
+    "wrong-content-type": fixture(
+        *(
+            fetched(body=WORDPRESS.encode(), headers=(("content-type", kind),))
+            for kind in ("text/html", "Text/Plain; charset=utf-8")
+        ),
+        "warning",
+    ),
+    "page-not-tested": fixture(Question(untested_page="/admin/"), Question(), "warning"),
+    "crawler-unclear": fixture(
+        Question((), ("Mozilla/5.0 (X11) Chrome/120",)), Question((), ("GPTBot",)), "warning"
     ),
 }
 
 
 def found(source, code):
-    """`source` is a file or a fetch, or one of those with a URL to check."""
-    data, check = source if isinstance(source, tuple) else (source, None)
-    return [one for one in robots_json(maycrawl.parse(data), check)["warnings"] if one["code"] == code]
+    """`source` is a file, a fetch, or a question about a fetched file."""
+    data, question = (fetched(), source) if isinstance(source, Question) else (source, None)
+    return [
+        one for one in robots_json(maycrawl.parse(data), question=question)["warnings"] if one["code"] == code
+    ]
 
 
 def test_every_code_has_fixtures_and_an_entry():
@@ -115,7 +128,7 @@ def test_an_allow_that_opens_one_folder_is_only_a_note():
 
 
 def test_repeats_are_capped_and_counted():
-    warnings = found("nonsense\n" * 25, "unknown-directive")
+    warnings = found(WORDPRESS + "nonsense\n" * 25, "unknown-directive")
     assert (len(warnings), warnings[-1]["message"]) == (11, "15 more of this kind are not listed.")
     assert [warning.line for warning in maycrawl.lint("User-agent: *\nAllow: /\n" + "nonsense\n" * 25)] == [
         *range(3, 28)

@@ -12,7 +12,7 @@ from ._base.errors import (
     InvalidParameter,
     MaycrawlError,
 )
-from ._base.values import Disagreement, Fetched, Group, RobotsWarning, Rule, Verdict
+from ._base.values import Disagreement, Edit, Fetched, Group, RobotsWarning, Rule, Verdict
 from ._base.version import __version__
 from ._catalog import Crawler, crawlers
 from ._robots import Robots, lint, parse
@@ -21,9 +21,13 @@ if TYPE_CHECKING:
     from ._core.llms import Link, LinkSection, Llms
     from ._core.preferences import Conflict, Preference, Preferences
     from ._jobs.audit import Audit, CrawlerVerdict, NamedVerdict, audit
+    from ._jobs.bulk import Block, CohortTally, UrlCheck, UrlChecker
     from ._jobs.causes import Affected, Effect
     from ._jobs.diff import Diff, diff
     from ._jobs.fix import Fix, fix
+    from ._jobs.impact import Impact, PageChange, impact
+    from ._jobs.lists import read_urls
+    from ._jobs.repair import Repair
     from ._jobs.summary import PurposeSummary
     from ._proof.changes import Change, Outcome
     from ._proof.settings import SettingChange
@@ -31,6 +35,19 @@ if TYPE_CHECKING:
 else:
     # Loaded on first use: a plain verdict needs none of them, and a cold start pays for every import.
     _LATER = {
+        "._jobs.repair": ("Repair",),
+        "._jobs.lists": ("read_urls",),
+        "._jobs.impact": (
+            "impact",
+            "Impact",
+            "PageChange",
+        ),
+        "._jobs.bulk": (
+            "UrlChecker",
+            "UrlCheck",
+            "CohortTally",
+            "Block",
+        ),
         "._jobs.causes": (
             "Affected",
             "Effect",
@@ -60,12 +77,15 @@ __all__ = [
     "AddressRefused",
     "Affected",
     "Audit",
+    "Block",
     "Change",
+    "CohortTally",
     "Conflict",
     "Crawler",
     "CrawlerVerdict",
     "Diff",
     "Disagreement",
+    "Edit",
     "Effect",
     "Fetched",
     "FileUnreadable",
@@ -73,6 +93,7 @@ __all__ = [
     "FixRefused",
     "Group",
     "HostNotFound",
+    "Impact",
     "InvalidParameter",
     "Link",
     "LinkSection",
@@ -81,13 +102,17 @@ __all__ = [
     "NamedVerdict",
     "Origin",
     "Outcome",
+    "PageChange",
     "Preference",
     "Preferences",
     "PurposeSummary",
+    "Repair",
     "Robots",
     "RobotsWarning",
     "Rule",
     "SettingChange",
+    "UrlCheck",
+    "UrlChecker",
     "Verdict",
     "__version__",
     "audit",
@@ -96,6 +121,8 @@ __all__ = [
     "diff",
     "fetch",
     "fix",
+    "impact",
     "lint",
     "parse",
+    "read_urls",
 ]

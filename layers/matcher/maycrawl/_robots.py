@@ -91,7 +91,10 @@ def parse(data: bytes | str | Fetched) -> Robots:
 
 def lint(robots: Robots | bytes | str) -> tuple[RobotsWarning, ...]:
     """Every warning about a file, most severe first."""
-    return inspection_of(as_robots(robots)).warnings
+    from ._lint import BUDGETS_FOR_ALL
+
+    inspection = inspection_of(as_robots(robots))
+    return inspection.with_edits(inspection.warnings, BUDGETS_FOR_ALL)
 
 
 def as_robots(robots: Robots | bytes | str) -> Robots:

@@ -13,8 +13,10 @@ from ._catalog import MAX_USER_AGENT_LENGTH, PURPOSES
 from ._core.agents import identify
 from ._core.dialects import DIALECTS, REAL_DIALECTS
 from ._core.outcomes import as_typed
-from ._formats.json_reports import audit_json, catalog_json, diff_json, fix_json, robots_json
+from ._formats.json_reports import audit_json, catalog_json, checks_json, diff_json, fix_json, robots_json
 from ._formats.room import Json, encode
+from ._jobs.bulk import bounded_checker, user_agents_in
+from ._jobs.lists.cells import url_fault
 from ._lint.registry import Question
 from ._net.deadline import Deadline, in_background
 from ._proof.access import STANCES, Level
@@ -46,7 +48,9 @@ __all__ = [
     "State",
     "as_typed",
     "audit_json",
+    "bounded_checker",
     "catalog_json",
+    "checks_json",
     "diff_json",
     "encode",
     "fetch_files",
@@ -56,4 +60,6 @@ __all__ = [
     "page_of",
     "robots_json",
     "split_url",
+    "url_fault",
+    "user_agents_in",
 ]

@@ -2,15 +2,18 @@
 
 import base64
 import json
+from typing import NamedTuple
 from urllib.parse import parse_qs
 
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2 as Event
 
 from maycrawl import FixRefused, InvalidParameter
+from maycrawl.hosting import url_fault
 
 from .replies import Problem
 
 MAX_BODY_BYTES = 2 * 1024 * 1024
+MAX_URLS = 1000
 
 
 class Query:
@@ -27,7 +30,8 @@ class Query:
         for name in self._values:
             if name not in known and not name.startswith("_"):  # Leaves room for a cache-buster.
                 raise InvalidParameter(
-                    f"{event.http_method} {event.path} takes no {name[:40]!r}, only {', '.join(known)}. "
+                    f"{event.http_method} {event.path} takes no {name[:40]!r}, only "
+                    f"{', '.join(known) or 'a body'}. "
                     "Inside a value, write & as %26."
                 )
 
@@ -74,12 +78,42 @@ def utf8_body(event: Event) -> str:
         ) from None
 
 
-def two_texts(event: Event) -> tuple[str, str]:
+def _json_body(event: Event) -> object:
+    data = body_bytes(event)
     try:
-        document = json.loads(body_bytes(event))
+        return json.loads(data)
     except (ValueError, RecursionError):
-        document = None
-    match document:
+        return None
+
+
+def two_texts(event: Event) -> tuple[str, str]:
+    match _json_body(event):
         case {"old": str(old), "new": str(new)}:
             return old, new
     raise InvalidParameter('The body must be JSON with two texts: {"old": "...", "new": "..."}.')
+
+
+class CheckRequest(NamedTuple):
+    url: str
+    robots: str | None
+    urls: list[str]
+    user_agents: list[str]
+
+
+def check_request(event: Event) -> CheckRequest:
+    body = _json_body(event)
+    if not isinstance(body, dict) or not body.keys() <= set(CheckRequest._fields):
+        raise InvalidParameter("The body must be a JSON object with url or robots, urls, and user_agents.")
+    sources = [body[key] for key in ("url", "robots") if key in body]
+    if len(sources) != 1 or not isinstance(sources[0], str):
+        raise InvalidParameter("Give one text: either url, for a site, or robots, for a file.")
+    urls, user_agents = body.get("urls"), body.get("user_agents", [])
+    for name, texts in (("urls", urls), ("user_agents", user_agents)):
+        if not isinstance(texts, list) or not all(isinstance(text, str) and text.strip() for text in texts):
+            raise InvalidParameter(f"{name} must be a list of texts, none of them empty.")
+    if not urls or len(urls) > MAX_URLS:
+        raise InvalidParameter(f"urls takes from 1 to {MAX_URLS:,} URLs.")
+    for number, url in enumerate(urls, 1):
+        if fault := url_fault(url.strip()):
+            raise InvalidParameter(f"Entry {number} of urls {fault}")
+    return CheckRequest(body.get("url", ""), body.get("robots"), urls, user_agents)

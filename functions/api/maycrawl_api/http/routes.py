@@ -10,20 +10,23 @@ from maycrawl.hosting import (
     Question,
     as_typed,
     audit_json,
+    bounded_checker,
     catalog_json,
+    checks_json,
     diff_json,
     fix_json,
     identify,
     page_of,
     robots_json,
     split_url,
+    user_agents_in,
 )
 
 from ..aws import telemetry
 from ..aws.cache import FileCache, Files
 from . import assets
 from .replies import BROWSER_CACHE_SECONDS, MAX_REPLY_BYTES, Reply, json_reply, static_reply
-from .request import Query, body_bytes, two_texts, utf8_body
+from .request import Query, body_bytes, check_request, two_texts, utf8_body
 
 Route = Callable[[Event], Reply]
 
@@ -31,11 +34,15 @@ _CHECK_OPTIONS = ("check", "user_agent", "dialect", "fresh")
 
 
 def routes(cache: Callable[[], FileCache]) -> dict[tuple[str, str], Route]:
+    def site_files(site: str, fresh: bool, *names: str) -> Files:
+        origin = maycrawl.Origin.parse(site)
+        telemetry.note(origin=str(origin))
+        return as_typed(site, cache().files(origin, names, fresh))
+
     def fetch(query: Query, *names: str) -> tuple[Files, int]:
         """The files, and for how long a browser may keep the answer."""
-        origin, fresh = maycrawl.Origin.parse(query.required("url")), query.flag("fresh")
-        telemetry.note(origin=str(origin))
-        files = as_typed(query.required("url"), cache().files(origin, names, fresh))
+        fresh = query.flag("fresh")
+        files = site_files(query.required("url"), fresh, *names)
         return files, 0 if fresh else min(BROWSER_CACHE_SECONDS, *map(cache().seconds_left, files.values()))
 
     def get_robots(event: Event) -> Reply:
@@ -52,7 +59,21 @@ def routes(cache: Callable[[], FileCache]) -> dict[tuple[str, str], Route]:
         audit = maycrawl.audit(maycrawl.parse(files["robots.txt"]), path, files["llms.txt"])
         return json_reply(audit_json(audit, True, MAX_REPLY_BYTES, _question(query, "path")), max_age)
 
+    def post_check(event: Event) -> Reply:
+        Query(event)
+        asked = check_request(event)
+        names = user_agents_in(asked.user_agents or [DEFAULT_USER_AGENT])
+        for name in names:
+            identify(name)
+        if asked.robots is None:
+            robots = maycrawl.parse(site_files(asked.url, False, "robots.txt")["robots.txt"])
+        else:
+            robots = maycrawl.parse(asked.robots)
+        question = Question(tuple(asked.urls), tuple(names))
+        return json_reply(checks_json(robots, bounded_checker(robots, question), question, MAX_REPLY_BYTES))
+
     return {
+        ("POST", "/v1/check"): post_check,
         ("GET", "/v1/robots"): get_robots,
         ("POST", "/v1/robots"): _post_robots,
         ("GET", "/v1/audit"): get_audit,
@@ -106,12 +127,13 @@ def _post_diff(event: Event) -> Reply:
 
 
 def _post_fix(event: Event) -> Reply:
-    query = Query(event, "block", "allow", "include_unconfirmed", "signal")
+    query = Query(event, "block", "allow", "include_unconfirmed", "signal", "repair")
     result = maycrawl.fix(
         utf8_body(event),
         query.every("block"),
         query.every("allow"),
         include_unconfirmed=query.flag("include_unconfirmed"),
         signal=query.every("signal"),
+        repair=query.every("repair"),
     )
     return json_reply(fix_json(result, MAX_REPLY_BYTES))

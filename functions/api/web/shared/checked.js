@@ -1,9 +1,8 @@
 /** One audited file, which answers for any path: here if the reply had room for the rules, else by the API. */
 
 import { ApiError, call } from "./api.js";
-import { Matcher, splitUrl } from "./matcher.js";
+import { Matcher, NAME, splitUrl } from "./matcher.js";
 
-const MAX_PATH_LENGTH = 4096;
 export const TYPING_PAUSE_MS = 400;
 
 export class Checked {
@@ -53,11 +52,9 @@ export class Checked {
    * @returns {Promise<Row[]>}
    */
   async rows(typed) {
-    if (typed.length > MAX_PATH_LENGTH) {
-      throw new ApiError("invalid-parameter", `A path may have at most ${MAX_PATH_LENGTH} characters.`);
-    }
     const { matcher, audit } = this;
-    const { path } = splitUrl(typed);
+    const { path, fault } = splitUrl(typed);
+    if (fault) throw new ApiError("invalid-parameter", fault);
     if (path === audit.path || audit.robots.state !== "ok") return audit.crawlers;
     if (!matcher) return (await this.auditOf(typed)).crawlers;
     return audit.crawlers.map((row) => ({ ...row, ...matcher.decide(path, row.token, row.dialect) }));
@@ -69,7 +66,7 @@ export class Checked {
    * @returns {Promise<Verdict>}
    */
   async verdict(typed, userAgent) {
-    if (this.matcher) return this.matcher.check(typed, userAgent);
+    if (this.matcher && NAME.test(userAgent)) return this.matcher.check(typed, userAgent);
     const query = { check: typed.trim() || "/", user_agent: userAgent };
     return (await ask(this.#base, this.#source, "v1/robots", query)).check;
   }

@@ -6,21 +6,47 @@
 const TOKEN = "[A-Za-z0-9_-]+(?:\\.[A-Za-z0-9_-]+)*";
 const SCHEME_AND_HOST = /^[A-Za-z][A-Za-z0-9+.-]*:\/\/[^/?#]*/;
 const HOST = /^(?:localhost|[^/?#.:\s]+(?:\.[^/?#.:\s]+)+\.?|\[[0-9A-Fa-f:.]+\])(?::[0-9]+)?(?=[/?#]|$)/;
-const FILE_NAME = /\.(?:aspx?|css|gif|html?|jpe?g|js|json|jsp|pdf|php|png|svg|txt|webp|xml)$/i;
+const SURELY_A_HOST = /^www\.|^localhost|^\[|:|\.$|\.xn--[^.]*$|^[0-9.]+\.[0-9]+\.[0-9]+\.[0-9]+$/;
+const FILE_ENDING =
+  /^(?:aspx?|atom|avif?|bak|cfm|cgi|css|csv|db|dmg|docx?|epub|exe|gif|gz|[sx]?html?|ico|jpe?g|js|json|jsp|log|od[pst]|ogg|pdf|php|png|pptx?|rar|rss|rtf|sql|svg|tar|tgz|tiff?|ttf|txt|wav|web[mp]|woff|xlsx?|xml|xz|ya?ml|.*[0-9_].*)$/;
+const DOMAIN_ENDING =
+  /^(?!(?:md|py|sh)$)(?:[a-z]{2}|app|biz|blog|cloud|com|dev|edu|example|gov|info|int|internal|invalid|local|localhost|media|mil|net|news|online|org|shop|site|store|tech|test|xyz|.*[^!-~].*)$/;
+const MAX_URL_LENGTH = 4096;
+
+/** One crawler's name. Only the library finds the name in a whole header. */
+export const NAME = new RegExp(`^(?:\\*|${TOKEN})$`);
 
 /**
- * The site, if any, and the path as a crawler would send it.
+ * What a dotted first part, such as example.com or report.docx, stands for.
+ * @param {string} text
+ * @param {boolean} hasPath
+ */
+export function firstPart(text, hasPath) {
+  const ending = text.toLowerCase().replace(/^.*\./, "");
+  if (SURELY_A_HOST.test(text.toLowerCase())) return "host";
+  if (FILE_ENDING.test(ending)) return "file";
+  return hasPath || DOMAIN_ENDING.test(ending) ? "host" : "either";
+}
+
+/**
+ * The site, if any, and the path as a crawler would send it. With a `fault`, it cannot be tested.
  * @param {string} typed a URL, a path or host/path
  */
 export function splitUrl(typed) {
+  if (typed.length > MAX_URL_LENGTH) {
+    return { site: "", path: "/", fault: "A URL or path may have at most 4,096 characters." };
+  }
   const url = typed.trim();
-  const host = HOST.exec(url)?.[0];
-  const site = SCHEME_AND_HOST.exec(url)?.[0] ?? (host && !FILE_NAME.test(host) ? host : "");
+  const host = HOST.exec(url)?.[0] ?? "";
+  const kind = host && firstPart(host, url[host.length] === "/");
+  const site = SCHEME_AND_HOST.exec(url)?.[0] ?? (kind === "host" ? host : "");
   const path = url
     .slice(site.length)
     .split("#")[0]
     .replace(/[^!-~]+/g, (run) => encodeURIComponent(run.toWellFormed()));
-  return { site, path: path.startsWith("/") ? path : `/${path}` };
+  const fault =
+    kind === "either" && `${host} is ambiguous. Write /${host} for a file, or https://${host}/ for a site.`;
+  return { site, path: path.startsWith("/") ? path : `/${path}`, fault };
 }
 
 /**
@@ -81,12 +107,11 @@ export class Matcher {
 
   /**
    * @param {string} url
-   * @param {string} userAgent a name or a whole header
+   * @param {string} name
    * @param {string} [dialect] by default, the crawler's own
    * @returns {Verdict}
    */
-  check(url, userAgent, dialect) {
-    const name = this.#nameIn(userAgent);
+  check(url, name, dialect) {
     const own = dialect ?? this.#catalog.get(name.toLowerCase())?.dialect ?? "rfc9309";
     const { site, path } = splitUrl(url);
     const decision = this.decide(path, name, own);
@@ -151,15 +176,6 @@ export class Matcher {
       this.#answers.set(set, [path, this.#sets[set].find((clause) => fits(clause[3], path))]);
     }
     return this.#answers.get(set)?.[1];
-  }
-
-  /** @param {string} userAgent */
-  #nameIn(userAgent) {
-    const name = userAgent.trim();
-    if (!/[/(]/.test(name)) return name;
-    const withoutContacts = name.toLowerCase().replace(/(?:https?:\/\/|www\.|@)[^\s;)]*/g, " ");
-    const known = withoutContacts.match(new RegExp(TOKEN, "g"))?.find((word) => this.#catalog.has(word));
-    return this.#catalog.get(known ?? "")?.token ?? name;
   }
 
   /**

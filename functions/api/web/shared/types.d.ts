@@ -36,6 +36,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Check many URLs for several crawlers. */
+        post: operations["checkUrls"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/diff": {
         parameters: {
             query?: never;
@@ -62,7 +79,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Block or allow crawlers in a UTF-8 file, with a verified edit. */
+        /** Block or allow crawlers in a UTF-8 file, or repair it, with verified edits. */
         post: operations["fix"];
         delete?: never;
         options?: never;
@@ -188,6 +205,8 @@ export interface components {
             state: "ok" | "missing" | "forbidden" | "unreachable";
             /** @description Why there is no file, in a sentence. Null where there is one. */
             cause: string | null;
+            /** @description The site says that there is no file. A 451 or a loop is missing, not absent. */
+            is_absent: boolean;
             /** @description The addresses followed, in order. */
             redirects: string[];
             /** @description Bytes read. */
@@ -198,7 +217,7 @@ export interface components {
             cached: boolean;
             /** @description The verdict for check, or for / without it. */
             allowed: boolean;
-            /** @description One of rfc9309, google, allow-first. Later releases may add more. */
+            /** @description One of rfc9309, google, yandex, allow-first. Later releases may add more. */
             dialect: string;
             /** @description The fields that were shortened to keep the reply under 2 MB. */
             omitted: string[];
@@ -206,13 +225,22 @@ export interface components {
             groups: components["schemas"]["Group"][];
             sitemaps: string[];
             warnings: components["schemas"]["Warning"][];
+            /** @description Of all findings. warnings lists at most ten of a code. */
+            counts: {
+                error: number;
+                warning: number;
+                info: number;
+            };
             check: components["schemas"]["Verdict"] | null;
         };
         Verdict: {
             /** @description As a crawler would send it. */
             url: string;
+            /** @description The name that was looked up. */
             user_agent: string;
-            /** @description One of rfc9309, google, allow-first. Later releases may add more. */
+            /** @description False where a User-Agent header names no crawler. */
+            name_found: boolean;
+            /** @description One of rfc9309, google, yandex, allow-first. Later releases may add more. */
             dialect: string;
             allowed: boolean;
             /** @description The deciding rule. Null where none matches. */
@@ -228,7 +256,7 @@ export interface components {
             /** @description The deciding line, or why there is none. */
             cause: string;
             disagreements: {
-                /** @description One of rfc9309, google, allow-first. Later releases may add more. */
+                /** @description One of rfc9309, google, yandex, allow-first. Later releases may add more. */
                 dialect: string;
                 allowed: boolean;
                 rule: components["schemas"]["Rule"] | null;
@@ -258,6 +286,60 @@ export interface components {
             line: number | null;
             message: string;
             fix: string;
+            /** @description A checked repair. Null where the meaning is unclear. */
+            edit: components["schemas"]["Edit"] | null;
+        };
+        Edit: {
+            line: number;
+            /** @description Included. One less than line inserts the text before it. */
+            end_line: number;
+            text: string;
+            /** @description Proven to change no crawler's access, delay or preference. */
+            safe: boolean;
+        };
+        CheckRequest: {
+            /** @description A site, of which only robots.txt is fetched. Give this or robots. */
+            url?: string;
+            /** @description A file's text. */
+            robots?: string;
+            urls: string[];
+            /** @description Names, purposes or headers. The default is Googlebot. */
+            user_agents?: string[];
+        };
+        Checks: {
+            url: string | null;
+            /**
+             * @description missing and forbidden allow everything. unreachable blocks everything, and is an outage, not a policy.
+             * @enum {string}
+             */
+            state: "ok" | "missing" | "forbidden" | "unreachable";
+            /** @description Every checked URL is allowed for every crawler. */
+            allowed: boolean;
+            /** @description How many URLs. */
+            checked: number;
+            checks: {
+                url: string;
+                user_agent: string;
+                allowed: boolean;
+                line: number | null;
+                rule: string | null;
+            }[];
+            /** @description It counts every URL, even where checks is shortened. */
+            summary: {
+                user_agents: string[];
+                blocked: number;
+                blocks: {
+                    rule: components["schemas"]["Rule"] | null;
+                    count: number;
+                    examples: string[];
+                }[];
+            }[];
+            /** @description The URLs that the file does not govern. They are not checked. */
+            other_origin: string[];
+            /** @description Only those that cast doubt on the answers. */
+            warnings: components["schemas"]["Warning"][];
+            /** @description The fields that were shortened to keep the reply under 2 MB. */
+            omitted: string[];
         };
         Audit: {
             path: string;
@@ -268,6 +350,12 @@ export interface components {
             /** @description Null for a posted file. */
             llms: components["schemas"]["Llms"] | null;
             crawlers: components["schemas"]["CrawlerVerdict"][];
+            /** @description By purpose. */
+            summary: {
+                [key: string]: components["schemas"]["PurposeSummary"];
+            };
+            /** @description The names in the file that are not in the catalog. */
+            named: components["schemas"]["NamedVerdict"][];
             preferences: components["schemas"]["Preferences"];
             /** @description By name: who reads so, and whether any crawler does. */
             dialects: {
@@ -295,6 +383,11 @@ export interface components {
              * @enum {string}
              */
             access: "open" | "partial" | "blocked" | "unknown";
+            /**
+             * @description It splits partial by the path that no rule singles out.
+             * @enum {string}
+             */
+            stance: "open" | "mostly-open" | "mostly-closed" | "blocked" | "unknown";
             /** @description With partial access, a path that it may fetch. */
             allowed_example: string | null;
             /** @description With partial access, a path that it may not. */
@@ -302,7 +395,55 @@ export interface components {
             /** @description What the file asks. crawl_delay says if it is read. */
             crawl_delay_seconds: number | null;
         };
+        PurposeSummary: {
+            /** @enum {string} */
+            purpose: "ai-training" | "ai-search" | "ai-user-fetch" | "search" | "ads" | "preview" | "seo" | "other";
+            title: string;
+            total: number;
+            counts: {
+                open: number;
+                "mostly-open": number;
+                "mostly-closed": number;
+                blocked: number;
+                unknown: number;
+            };
+            headline: string;
+            detail: string;
+            /** @description False for an outage, a refusal, or a file that is no robots.txt. */
+            is_policy: boolean;
+            /** @description How many may not fetch the audited path. */
+            blocked_on_path: number;
+        };
+        NamedVerdict: {
+            token: string;
+            /** @description What third parties say of it. Model-labelled. */
+            reported_purpose: string | null;
+            allowed: boolean;
+            /** @description The deciding rule. Null where none matches. */
+            rule: components["schemas"]["Rule"] | null;
+            /**
+             * @description How the crawler came by its rules.
+             * @enum {string}
+             */
+            basis: "named" | "fallback" | "wildcard" | "no-group" | "no-file" | "unreachable";
+            /** @description The name in the file whose groups apply. */
+            group: string | null;
+            /**
+             * @description Over the whole site.
+             * @enum {string}
+             */
+            access: "open" | "partial" | "blocked" | "unknown";
+            /**
+             * @description It splits partial by the path that no rule singles out.
+             * @enum {string}
+             */
+            stance: "open" | "mostly-open" | "mostly-closed" | "blocked" | "unknown";
+            crawl_delay_seconds: number | null;
+        };
         Llms: {
+            final_url: string | null;
+            /** @description Why there is no text, where state does not say. */
+            problem: string | null;
             url: string;
             status: number | null;
             /** @enum {string} */
@@ -317,6 +458,7 @@ export interface components {
                     name: string;
                     url: string;
                     note: string | null;
+                    href: string | null;
                 }[];
             }[];
             /** @description Only the start of the file was outlined. */
@@ -324,15 +466,9 @@ export interface components {
         };
         Preferences: {
             /** @description Those in force for the path. None changes a verdict. */
-            statements: {
-                signal: string;
-                standing: string;
-                use: string;
-                value: string;
-                permitted: boolean | null;
-                user_agents: string[];
-                line: number;
-            }[];
+            statements: components["schemas"]["Preference"][];
+            /** @description Those that hold for other paths. */
+            elsewhere: components["schemas"]["Preference"][];
             conflicts: {
                 use: string;
                 lines: number[];
@@ -340,6 +476,17 @@ export interface components {
             }[];
             /** @description Another path may have other preferences. */
             depend_on_path: boolean;
+        };
+        Preference: {
+            signal: string;
+            standing: string;
+            use: string;
+            value: string;
+            permitted: boolean | null;
+            user_agents: string[];
+            line: number;
+            /** @description The pattern of the paths that it covers. Null for the whole site. */
+            scope: string | null;
         };
         DiffRequest: {
             old: string;
@@ -350,22 +497,40 @@ export interface components {
             equivalent: boolean;
             /** @description False where the work budget ran out, so changes may be missing. */
             complete: boolean;
+            /** @description The changes again, one entry for each cause. */
+            summary: components["schemas"]["Affected"][];
             changes: components["schemas"]["Change"][];
             /** @description They do not count against equivalent. */
-            other_changes: {
-                /** @enum {string} */
-                kind: "sitemap" | "crawl-delay" | "preference";
-                user_agents: string[];
-                before: string | null;
-                after: string | null;
-            }[];
+            other_changes: components["schemas"]["SettingChange"][];
+            /** @description Why a side may not be the file that its owner has in mind. */
+            notes: string[];
             /** @description The fields that were shortened to keep the reply under 2 MB. */
             omitted: string[];
+        };
+        Affected: {
+            user_agents: string[];
+            /** @description A line for each purpose. */
+            who: string[];
+            effects: {
+                allowed: boolean;
+                everywhere: boolean;
+                paths: string[];
+                cause: string;
+                text: string;
+            }[];
+        };
+        SettingChange: {
+            /** @enum {string} */
+            kind: "sitemap" | "crawl-delay" | "preference" | "setting";
+            user_agents: string[];
+            before: string | null;
+            after: string | null;
+            text: string;
         };
         Change: {
             /** @description * stands for unnamed crawlers. */
             user_agents: string[];
-            /** @description One of rfc9309, google, allow-first. Later releases may add more. */
+            /** @description One of rfc9309, google, yandex, allow-first. Later releases may add more. */
             dialect: string;
             /** @description An example, confirmed by the matcher. */
             path: string;
@@ -381,9 +546,22 @@ export interface components {
         Fix: {
             /** @description The new file. Null only where omitted names it. */
             text: string | null;
+            /** @description The changes again, one entry for each cause. */
+            summary: components["schemas"]["Affected"][];
             changes: components["schemas"]["Change"][];
+            /** @description They do not count against equivalent. */
+            other_changes: components["schemas"]["SettingChange"][];
             /** @description Whether changes lists all. The edit is always verified in full. */
             complete: boolean;
+            repairs: {
+                code: string;
+                line: number;
+                before: string;
+                after: string;
+                safe: boolean;
+                summary: components["schemas"]["Affected"][];
+                other_changes: string[];
+            }[];
             notes: string[];
             /** @description Crawlers that stay blocked because Googlebot is shut out too. */
             unmet: string[];
@@ -412,7 +590,7 @@ export interface components {
             /** @description The groups that it takes, in order, without one of its own. */
             fallback_tokens: string[];
             obeys_wildcard_group: boolean;
-            /** @description One of rfc9309, google, allow-first. Later releases may add more. */
+            /** @description One of rfc9309, google, yandex, allow-first. Later releases may add more. */
             dialect: string;
             /**
              * @description As the operator states.
@@ -449,7 +627,7 @@ export interface operations {
         parameters: {
             query: {
                 /**
-                 * @description A domain, or any URL on the site. Without a scheme it is https. Any path is dropped.
+                 * @description A domain, or any URL on the site. Without a scheme it is https. A path in it is not tested.
                  * @example example.com
                  */
                 url: string;
@@ -464,7 +642,7 @@ export interface operations {
                  */
                 user_agent?: string;
                 /** @description How to read the file. The default is the crawler's own. allow-first mimics simple online testers. */
-                dialect?: "rfc9309" | "google" | "allow-first";
+                dialect?: "rfc9309" | "google" | "yandex" | "allow-first";
                 /** @description Fetch again, unless the cached file is under 30 seconds old. */
                 fresh?: boolean;
             };
@@ -533,7 +711,7 @@ export interface operations {
                  */
                 user_agent?: string;
                 /** @description How to read the file. The default is the crawler's own. allow-first mimics simple online testers. */
-                dialect?: "rfc9309" | "google" | "allow-first";
+                dialect?: "rfc9309" | "google" | "yandex" | "allow-first";
             };
             header?: never;
             path?: never;
@@ -600,7 +778,7 @@ export interface operations {
         parameters: {
             query: {
                 /**
-                 * @description A domain, or any URL on the site. Without a scheme it is https. Any path is dropped.
+                 * @description A domain, or any URL on the site. Without a scheme it is https. A path in it is not tested.
                  * @example example.com
                  */
                 url: string;
@@ -727,11 +905,91 @@ export interface operations {
             };
         };
     };
+    checkUrls: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The body names a site or holds a file, with up to 1,000 URLs. */
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "robots": "User-agent: *\nDisallow: /admin/\nAllow: /\n",
+                 *       "urls": [
+                 *         "/",
+                 *         "/admin/"
+                 *       ],
+                 *       "user_agents": [
+                 *         "GPTBot"
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["CheckRequest"];
+            };
+        };
+        responses: {
+            /** @description Check many URLs for several crawlers. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Checks"];
+                };
+            };
+            /** @description invalid-parameter */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description body-too-large */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description address-refused, host-not-found */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description throttled by the gateway */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description internal-error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     diff: {
         parameters: {
             query?: {
                 /** @description Judge every crawler in this dialect. The default is each crawler's own. */
-                dialect?: "rfc9309" | "google";
+                dialect?: "rfc9309" | "google" | "yandex";
             };
             header?: never;
             path?: never;
@@ -807,6 +1065,12 @@ export interface operations {
                 block?: string[];
                 /** @description Give them Googlebot's access, and take none away. A name beats a purpose. */
                 allow?: string[];
+                /** @description A purpose also covers the names that only third parties report. */
+                include_unconfirmed?: boolean;
+                /** @description Apply the warnings' edits first: safe, all, or warning codes. */
+                repair?: string[];
+                /** @description Set Content-Signal wherever a crawler is let in, as in ai-train=no. */
+                signal?: string[];
             };
             header?: never;
             path?: never;
@@ -824,7 +1088,7 @@ export interface operations {
             };
         };
         responses: {
-            /** @description Block or allow crawlers in a UTF-8 file, with a verified edit. */
+            /** @description Block or allow crawlers in a UTF-8 file, or repair it, with verified edits. */
             200: {
                 headers: {
                     [name: string]: unknown;

@@ -35,6 +35,12 @@ class FixRefused(MaycrawlError):
     code = "fix-refused"
 
 
+class Interrupted(MaycrawlError):
+    """Ctrl-C came before this source's turn."""
+
+    code = "interrupted"
+
+
 def refuse_longer(what: str, value: str, limit: int) -> None:
     if len(value) > limit:
         raise InvalidParameter(f"The {what} has {len(value):,} characters; the limit is {limit:,}.")

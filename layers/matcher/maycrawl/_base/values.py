@@ -1,6 +1,6 @@
 """The immutable values that parsing, matching and fetching hand back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
@@ -57,12 +57,26 @@ class Verdict:
 
 
 @dataclass(frozen=True, slots=True)
+class Edit:
+    """`text` replaces the lines from `line` to `end_line`. One less for `end_line` inserts it."""
+
+    line: int
+    end_line: int
+    text: str
+    safe: bool
+    """Proven to change no crawler's access, delay or preference, in any real dialect."""
+
+
+@dataclass(frozen=True, slots=True)
 class RobotsWarning:
     code: str
     severity: Severity
     line: int | None
     message: str
     fix: str
+    edit: Edit | None = None
+    cause: str = field(default="", compare=False, repr=False)
+    """Warnings of one code that share this are shown as one entry."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,3 +33,20 @@ def comma_list(given: Iterable[str] | str) -> list[str]:
     """The words of an option that may be repeated, or hold commas, or both."""
     lists = [given] if isinstance(given, str) else given
     return [word for one in lists for part in one.split(",") if (word := part.strip())]
+
+
+def printable(text: str) -> str:
+    """With escapes in place of all that could break a line or steer a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode("ascii") for c in text)
+
+
+def unknown(what: str, given: str, choices: Iterable[str]) -> str:
+    """The message for a word that is none of the choices, with the nearest of them."""
+    import difflib
+
+    known = list(choices)
+    near = difflib.get_close_matches(given.lower()[:60], known, 1, 0.5)
+    hint = f"Did you mean {near[0]}?" if near else f"Use one of: {', '.join(known)}."
+    return f"{quoted(given)} is no {what}. {hint}"

@@ -90,7 +90,7 @@ def other_names() -> dict[str, OtherName]:
 
 def major_first(names: Iterable[str]) -> list[str]:
     """For a list that may be cut short."""
-    return sorted(names, key=lambda name: name not in MAJOR_SEARCH)
+    return sorted(names, key=lambda name: (name not in MAJOR_SEARCH, name != MAJOR_SEARCH[0]))
 
 
 def without_contacts(text: str) -> str:

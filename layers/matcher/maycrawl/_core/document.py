@@ -6,23 +6,20 @@ Everything is worked out on first use and never changes afterwards, so threads c
 import re
 from collections.abc import Callable
 from functools import cache, cached_property, partial
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from .._base.addresses import Origin
 from .._base.errors import FileUnreadable
-from .._base.octets import is_utf16, is_web_page, mark_length, to_octets, within_limit
+from .._base.octets import mark_length, to_octets, within_limit
+from .._base.paths import split_url
 from .._base.values import Basis, Fetched, Rule, State
 from .agents import Agent, identify
 from .dialects import RFC9309, Dialect
+from .kinds import Kind, kind_of
 from .lines import Line, split_lines
 from .matcher import Clause, Match, Policy, RuleSet, decide
 from .parser import Addressee, Reading
 from .section import outline
-
-Kind = Literal["robots", "web-page", "utf-16"]
-WRONG_KINDS: dict[Kind, str] = {
-    "web-page": "a web page, not a robots.txt",
-    "utf-16": "UTF-16, which crawlers cannot read",
-}
 
 _LINE_END = re.compile(rb"\r\n|\r|\n")
 
@@ -66,7 +63,7 @@ class Document:
 
     @cached_property
     def kind(self) -> Kind:
-        return "utf-16" if is_utf16(self.data) else "web-page" if is_web_page(self.data) else "robots"
+        return kind_of(self.data, self.octets)
 
     @property
     def is_readable(self) -> bool:
@@ -74,8 +71,26 @@ class Document:
         return self.state in ("ok", "missing")
 
     @property
+    def is_mistaken(self) -> bool:
+        """The user gave some other file. What a site serves is what crawlers get, whatever it is."""
+        return self.source is None and self.kind == "other"
+
+    @property
     def is_quotable(self) -> bool:
         return self.source is None or self.source.quotable
+
+    @cached_property
+    def origins(self) -> tuple[Origin, ...]:
+        """Those that it is known to govern: the one asked, and one whose own robots.txt that redirects to."""
+        if not self.source:
+            return ()
+        final = self.source.final_url
+        urls = (self.source.url, final) if split_url(final)[1] == "/robots.txt" else (self.source.url,)
+        return tuple(dict.fromkeys(map(Origin.parse, urls)))
+
+    def governs(self, url: str) -> bool:
+        """A file that was not fetched is taken to govern any URL."""
+        return not self.origins or any(origin.governs(url) for origin in self.origins)
 
     def require_readable(self) -> None:
         if self.source and not self.is_readable:

@@ -100,6 +100,11 @@ class RuleSet:
         return best
 
     @property
+    def worst_steps(self) -> int:
+        """What `match` costs on a short path if it has to try every part."""
+        return 20 + sum(len(parts) for _, parts, _ in self._wildcards)
+
+    @property
     def screening_steps(self) -> int:
         """About what `match` costs on a short path before it tries any parts."""
         return 20 + isqrt(len(self._prefixes)) // 4 + len(self._wildcards) // 3

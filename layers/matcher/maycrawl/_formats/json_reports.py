@@ -6,11 +6,12 @@ import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from .._base.values import Group, Rule, Verdict
+from .._base.errors import MaycrawlError
+from .._base.values import Group, RobotsWarning, Rule, Verdict
 from .._catalog import crawlers
 from .._core.dialects import DIALECTS
 from .._core.outcomes import is_absent, outcome
-from .._jobs.check import question_warnings
+from .._jobs.check import doubts, question_warnings
 from .._lint.registry import Question
 from .._robots import DEFAULT_USER_AGENT, Robots, document_of, inspection_of
 from .browser import widget_json
@@ -19,8 +20,11 @@ from .room import Json, Room, flat
 if TYPE_CHECKING:
     from .._core.llms import Llms
     from .._jobs.audit import Audit, CrawlerVerdict
+    from .._jobs.bulk import UrlCheck, UrlChecker
+    from .._jobs.causes import Affected
     from .._jobs.diff import Diff
     from .._jobs.fix import Fix
+    from .._jobs.impact import Impact
     from .._proof.changes import Change, Outcome
 
 
@@ -111,7 +115,14 @@ def fix_json(fix: Fix, max_bytes: int | None = None) -> Json:
     }
     room.reserve(document)
     document["text"] = room.whole("text", fix.text)
+    document["repairs"] = room.first(
+        "repairs", (flat(one) | {"summary": list(map(_affected, one.summary))} for one in fix.repairs)
+    )
     return document | _effects(fix, room)
+
+
+def _affected(one: Affected) -> Json:
+    return flat(one) | {"effects": list(map(flat, one.effects))}
 
 
 def _effects(result: Diff | Fix, room: Room) -> Json:
@@ -119,7 +130,7 @@ def _effects(result: Diff | Fix, room: Room) -> Json:
     share = Room(None if room.left == math.inf else int(room.left) // 4)
     summary = share.first(
         "summary",
-        (flat(one) | {"effects": list(map(flat, one.effects))} for one in result.summary),
+        map(_affected, result.summary),
         "effects",
     )
     room.reserve({"summary": summary, "changes": [], "other_changes": []})
@@ -131,6 +142,52 @@ def _effects(result: Diff | Fix, room: Room) -> Json:
             "other_changes", (flat(one) | {"text": one.text} for one in result.other_changes)
         ),
     }
+
+
+def checks_json(
+    robots: Robots, checker: UrlChecker, question: Question, max_bytes: int | None = None
+) -> Json:
+    """The counts cover every URL, even where there is no room for all the rows."""
+    room, document = Room(max_bytes), document_of(robots)
+    checks = list(checker.check(checker.governed(question.urls)))
+    report: Json = {
+        "url": robots.source and robots.source.url,
+        "state": robots.state,
+        "allowed": checker.all_allowed and checker.checked > 0,
+        "checked": checker.checked,
+        "warnings": list(map(warning_json, doubts(robots, question))),
+        "omitted": room.omitted,
+    }
+    others = [url for url in question.urls if not document.governs(url)]
+    room.reserve(report)
+    report["summary"] = room.first("summary", tallies_json(checker, room), "blocks")
+    report["checks"] = room.first("checks", (_url_check(one, room) for one in checks))
+    return report | {"other_origin": room.first("other_origin", others)}
+
+
+def tallies_json(checker: UrlChecker, room: Room | None = None) -> Iterable[Json]:
+    for tally in checker.summary():
+        blocks = [flat(one) | {"rule": _rule(one.rule, "summary", room or Room())} for one in tally.blocks]
+        yield flat(tally) | {"blocks": blocks}
+
+
+def _url_check(check: UrlCheck, room: Room) -> Json:
+    rule = check.rule
+    return check._asdict() | {"line": rule and rule.line, "rule": rule and room.quote("checks", str(rule))}
+
+
+def impact_json(impact: Impact) -> Json:
+    return flat(impact) | {"changes": list(map(flat, impact.changes))}
+
+
+def warning_json(warning: RobotsWarning) -> Json:
+    fields = flat(warning) | {"edit": warning.edit and flat(warning.edit)}
+    del fields["cause"]
+    return fields
+
+
+def error_json(source: str, error: MaycrawlError) -> Json:
+    return {"source": source, "error": {"code": error.code, "detail": str(error)}}
 
 
 def catalog_json() -> Json:
@@ -171,7 +228,7 @@ def _fixed_report(
         "omitted": room.omitted,
         "groups": [],
         "sitemaps": [],
-        "warnings": [flat(warning) for warning in (*asked, *robots.warnings)],
+        "warnings": [warning_json(warning) for warning in (*asked, *robots.warnings)],
         "counts": inspection_of(robots).counts,
         "check": verdict and verdict_json(verdict, room),
     }

@@ -71,13 +71,14 @@ def audit(robots: Robots | bytes | str, path: str = "/", llms: Fetched | None = 
     match = cache(RuleSet.match)
     names = other_names_in(document)
     surveyor = Surveyor(document, Reasoner(document, budget=Budget(WORK_BUDGET // 2)))
+    rows = tuple(_row(document, crawler, access[crawler.token], path, match) for crawler in crawlers())
     return Audit(
         path=path,
         robots=robots,
         llms=read_llms(llms) if llms else None,
-        crawlers=tuple(_row(document, crawler, access[crawler.token], path, match) for crawler in crawlers()),
+        crawlers=rows,
         preferences=preferences(document, path),
-        summary=summarise(document, access),
+        summary=summarise(document, access, {row.crawler.token for row in rows if not row.allowed}),
         named=tuple(_named(document, name, surveyor, path, match) for name in names[:MAX_NAMED]),
         named_count=len(names),
     )

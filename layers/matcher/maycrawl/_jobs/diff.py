@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from .._base.errors import InvalidParameter
 from .._core.dialects import REAL_DIALECTS, dialect_named
-from .._core.document import WRONG_KINDS, Document
+from .._core.document import Document
+from .._core.kinds import WRONG_KINDS
 from .._core.outcomes import is_absent, without_file
 from .._proof.changes import Change, access_changes
 from .._proof.reasoning import Reasoner

@@ -10,6 +10,7 @@ from .._core.outcomes import is_absent, without_file
 from .._proof.access import STANCES, Access, Stance
 
 _NO_POLICY = {
+    "other": ("No policy: not a robots.txt", "None of the file's lines is a directive."),
     "web-page": ("No policy: a web page", "robots.txt holds a web page, in which crawlers find no rule."),
     "utf-16": ("No policy: unreadable", "The file is UTF-16, in which crawlers find no rule."),
 }
@@ -25,9 +26,11 @@ class PurposeSummary:
     detail: str
     is_policy: bool
     """False where the counts come from an outage, a refusal or a file that is no robots.txt."""
+    blocked_on_path: int
+    """How many may not fetch the audited path."""
 
 
-def summarise(document: Document, access: dict[str, Access]) -> dict[str, PurposeSummary]:
+def summarise(document: Document, access: dict[str, Access], kept_out: set[str]) -> dict[str, PurposeSummary]:
     summary = {}
     for purpose, title in PURPOSES.items():
         theirs = {crawler: access[crawler.token] for crawler in crawlers() if crawler.purpose == purpose}
@@ -38,7 +41,14 @@ def summarise(document: Document, access: dict[str, Access]) -> dict[str, Purpos
             detail = "There is no robots.txt, so the whole site is open to them."
         by_stance = {stance: counts[stance] for stance in STANCES}
         summary[purpose] = PurposeSummary(
-            purpose, title, len(theirs), by_stance, headline, detail, not no_policy
+            purpose,
+            title,
+            len(theirs),
+            by_stance,
+            headline,
+            detail,
+            not no_policy,
+            sum(crawler.token in kept_out for crawler in theirs),
         )
     return summary
 

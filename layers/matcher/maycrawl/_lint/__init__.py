@@ -1,19 +1,23 @@
-"""Running the rules over a file. Findings are complete, and are capped only for showing."""
+"""A file's warnings. Findings are complete, and are capped only for showing."""
 
+import contextlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 
 from .._base.values import SEVERITIES, RobotsWarning, Severity
 from .._core.document import Document
 from .._proof import reasoning
-from .._proof.access import Access, survey
-from .._proof.reasoning import Budget, Reasoner, Undecided
-from .registry import Question, Scope, Subject, all_rules
+from .._proof.access import Access
+from .._proof.reasoning import Budget, Undecided
+from .edits import Editor
+from .registry import all_rules
+from .running import Found, Runner
 
 MAX_REPEATS = 10
-
-_STEPS_PER_FINDING = 60
+BUDGETS_FOR_ALL = 4
+"""How many work budgets go to edits where every warning is wanted."""
 
 
 class Inspection:
@@ -21,17 +25,21 @@ class Inspection:
 
     def __init__(self, document: Document) -> None:
         self.document = document
+        self._runner = Runner(document)
+
+    @property
+    def access(self) -> dict[str, Access]:
+        return self._runner.survey()
 
     @cached_property
-    def access(self) -> dict[str, Access]:
-        return survey(self.document)
+    def found(self) -> list[Found]:
+        """Most severe first."""
+        return self._runner.run_all()
 
     @cached_property
     def warnings(self) -> tuple[RobotsWarning, ...]:
-        found = sorted(
-            self._run(), key=lambda warning: (SEVERITIES.index(warning.severity), warning.line or 0)
-        )
-        return tuple(found)
+        """All of them, without edits."""
+        return tuple(one.warning for one in self.found)
 
     @property
     def counts(self) -> dict[Severity, int]:
@@ -40,48 +48,17 @@ class Inspection:
 
     @cached_property
     def shown(self) -> tuple[RobotsWarning, ...]:
-        return capped(self.warnings)
+        return self.with_edits(capped(self.warnings))
 
-    def _run(self) -> Iterator[RobotsWarning]:
-        """Each check may use half of what is left, and always has a little. So none can silence another."""
-        scopes, unfinished = _scopes(self.document), tuple[str, ...]()
-        left = 2 * reasoning.WORK_BUDGET
-        for rule in all_rules().values():
-            if rule.scope not in scopes:
-                continue
-            share = max(left // 2, reasoning.WORK_BUDGET // 16)
-            reasoner = Reasoner(self.document, budget=Budget(share))
-            try:
-                for finding in rule.check(
-                    Subject(self.document, reasoner, self.access, unfinished=unfinished)
-                ):
-                    yield RobotsWarning(
-                        rule.code, finding.severity, finding.line, finding.message, finding.fix
-                    )
-                    reasoner.spend(_STEPS_PER_FINDING)
-            except Undecided:
-                unfinished += (rule.code,)
-            left -= share - reasoner.budget.left
-
-
-def _scopes(document: Document) -> set[Scope]:
-    scopes = {Scope.FETCH} if document.source else set()
-    if document.state == "ok":
-        scopes |= {Scope.FILE, Scope.EFFECTS, Scope.ANALYSIS}
-        # On another kind of file, advice line by line would be noise.
-        if document.kind == "robots":
-            scopes |= {Scope.GROUPS, Scope.LINES} if document.is_quotable else {Scope.GROUPS}
-    return scopes
-
-
-def about_question(document: Document, question: Question) -> list[RobotsWarning]:
-    subject = Subject(document, Reasoner(document), question=question)
-    return [
-        RobotsWarning(rule.code, finding.severity, finding.line, finding.message, finding.fix)
-        for rule in all_rules().values()
-        if rule.scope is Scope.QUESTION
-        for finding in rule.check(subject)
-    ]
+    def with_edits(self, warnings: Iterable[RobotsWarning], budgets: int = 1) -> tuple[RobotsWarning, ...]:
+        """An edit is dear to check, so only those warnings get one that somebody will see."""
+        edited, findings = list(warnings), dict(zip(self.warnings, self.found, strict=True))
+        editor = Editor(self.document, Budget(budgets * reasoning.WORK_BUDGET))
+        with contextlib.suppress(Undecided):
+            for index, warning in enumerate(edited):
+                if warning in findings and (trial := editor.trial(findings[warning])):
+                    edited[index] = replace(warning, edit=trial.edit, fix=trial.advice)
+        return tuple(edited)
 
 
 def capped(warnings: Iterable[RobotsWarning]) -> tuple[RobotsWarning, ...]:

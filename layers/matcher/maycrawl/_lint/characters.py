@@ -1,9 +1,10 @@
-"""Characters that make a line read otherwise than it looks."""
+"""Characters and markup that make a line read otherwise than it looks."""
 
 import re
 from collections.abc import Iterator
 
 from .._base.octets import readable
+from .._core.kinds import FRONT_MATTER
 from .._core.lines import Line
 from .registry import Subject
 
@@ -11,6 +12,35 @@ INVISIBLE = re.compile(
     "[\0-\x08\x0b-\x1f\x7f-\xa0\xad\u2000-\u200f\u2028-\u202f\u205f-\u206f\u3000\ufeff\u2010\u2011]"
 )
 LOOK_ALIKE_HYPHEN = re.compile("[\u2010-\u2015\u2212\ufe63\uff0d]")
+MARKUP = re.compile(
+    r"<!--[^\n]{0,300}?(?:-->|$)|-->|<[!?][^<>]*+>|</?(?:html|head|body|pre|br|p|div|span|code|meta|title|link|script|style)\b[^<>]*+>",
+    re.IGNORECASE,
+)
+
+
+def has_markup(line: Line) -> bool:
+    return MARKUP.search(line.directive) is not None
+
+
+def front_matter_lines(file: Subject) -> int:
+    matter = FRONT_MATTER.match(file.document.octets)
+    return matter[0].count("\n") if matter else 0
+
+
+def is_template(file: Subject, line: Line) -> bool:
+    """In a static site's source, what its generator replaces is no mistake."""
+    if file.document.source or not (count := front_matter_lines(file)):
+        return False
+    return line.number <= count or "{{" in line.content or "{%" in line.content
+
+
+def retyped(line: Line) -> str:
+    """Its directive, as it would be typed without pasting."""
+    key, colon, value = readable(line.directive).partition(":")
+    if "agent" in key.lower():
+        value = LOOK_ALIKE_HYPHEN.sub("-", value)
+    text = LOOK_ALIKE_HYPHEN.sub("-", key) + colon + value.replace("\u2010", "-").replace("\u2011", "-")
+    return INVISIBLE.sub(lambda found: " " * found[0].isspace(), text).strip().encode().decode("latin-1")
 
 
 def hidden_character(line: Line) -> str | None:

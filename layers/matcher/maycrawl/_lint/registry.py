@@ -4,13 +4,15 @@ import importlib
 import inspect
 import pkgutil
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from .._base.errors import InvalidParameter
 from .._base.values import Severity
+from .._base.wording import comma_list, unknown
 from .._core.dialects import RFC9309
 from .._core.document import Document
 from .._core.lines import Line
@@ -18,8 +20,12 @@ from .._core.parser import Reading
 from .._core.section import numbered
 from .._proof.access import Access, Surveyor
 from .._proof.reasoning import Reasoner
+from .meaning import host_in
+from .proposals import Proposal
 
 _STEPS_PER_LINE = 40
+_HOSTS_READ = 200
+_URL_RULE = re.compile(r"allow[ \t]*+:[ \t]*+(https?://[^\s#]{1,500})", re.IGNORECASE)
 
 
 class Scope(IntEnum):
@@ -44,6 +50,11 @@ class Finding(NamedTuple):
     """`error`: the file does not do what it plainly means to. What may well be deliberate is `info`."""
     message: str
     fix: str
+    """Advice that does no harm if followed blindly. Where an edit passes its check, that is told instead."""
+    proposals: "Callable[[], Iterable[Proposal]] | None" = None
+    """The edits to try, the best first. They are made only when one is wanted."""
+    cause: str = ""
+    """Findings that share it are shown as one entry. By default, those with the same message are."""
 
 
 @dataclass(frozen=True)
@@ -62,11 +73,15 @@ class Subject:
 
     document: Document
     reasoner: Reasoner
-    access: dict[str, Access] = field(default_factory=dict)
-    """Each catalog crawler's, by its token."""
+    survey: Callable[[], dict[str, Access]] = dict
     question: Question = field(default_factory=Question)
     unfinished: tuple[str, ...] = ()
     """The codes of the earlier checks that ran out of budget."""
+
+    @property
+    def access(self) -> dict[str, Access]:
+        """Each catalog crawler's, by its token."""
+        return self.survey()
 
     @property
     def reading(self) -> Reading:
@@ -75,6 +90,15 @@ class Subject:
     @cached_property
     def surveyor(self) -> Surveyor:
         return Surveyor(self.document, self.reasoner)
+
+    @cached_property
+    def own_hosts(self) -> set[str]:
+        """As far as the file tells: where it came from, its sitemaps, or the one host that its rules name."""
+        urls = [*map(str, self.document.origins)] or self.reading.sitemaps
+        if hosts := set(filter(None, map(host_in, urls[:_HOSTS_READ]))):
+            return hosts
+        named = {host_in(url) for url in _URL_RULE.findall(self.document.octets)[:_HOSTS_READ]}
+        return set(filter(None, named)) if len(named) == 1 else set()
 
     def lines_like(self, screen: re.Pattern[str]) -> Iterator[Line]:
         """The lines at whose LF a pattern matches. Most lines are plain, and a screen passes them by."""
@@ -96,17 +120,19 @@ class LintRule:
     """Further findings would tell a reader nothing new."""
     is_doubt: bool
     """It says that the answer is not sure, and not that the file is faulty."""
+    never_error: bool
+    """So it need not run to see whether an edit brings a new error."""
 
 
 _DECLARED: dict[str, LintRule] = {}
 
 
 def rule(
-    code: str, scope: Scope, *, shown_once: bool = False, is_doubt: bool = False
+    code: str, scope: Scope, *, shown_once: bool = False, is_doubt: bool = False, never_error: bool = False
 ) -> Callable[[Check], Check]:
     def declare(check: Check) -> Check:
         summary = (inspect.getdoc(check) or "").partition("\n")[0]
-        _DECLARED[code] = LintRule(code, scope, summary, check, shown_once, is_doubt)
+        _DECLARED[code] = LintRule(code, scope, summary, check, shown_once, is_doubt, never_error)
         return check
 
     return declare
@@ -124,3 +150,12 @@ def all_rules() -> dict[str, LintRule]:
     for module in pkgutil.iter_modules(package.__path__):
         importlib.import_module(f"{package.__name__}.{module.name}")
     return {one.code: one for one in sorted(_DECLARED.values(), key=lambda one: (one.scope, one.code))}
+
+
+def known_words(given: Iterable[str] | str, what: str, choices: Iterable[str]) -> frozenset[str]:
+    """Codes and the like as a user lists them. An unknown one is an error that suggests the right one."""
+    words, known = [word.lower() for word in comma_list(given)], list(choices)
+    for word in words:
+        if word not in known:
+            raise InvalidParameter(unknown(what, word, known))
+    return frozenset(words)

@@ -2,8 +2,9 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -19,6 +20,13 @@ class Deadline:
         if seconds <= 0:
             raise TimeoutError
         return seconds
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """For a wait that is our own doing, and not the site's."""
+        started = time.monotonic()
+        yield
+        self._end += time.monotonic() - started
 
     def run(self, call: Callable[[], T]) -> T:
         """Wait for a call that has no dependable time-out of its own. A late one is left to end alone."""

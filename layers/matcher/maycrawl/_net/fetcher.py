@@ -15,7 +15,7 @@ import httpx
 
 from .._base.addresses import Origin
 from .._base.errors import AddressRefused, HostNotFound, InvalidParameter, MaycrawlError
-from .._base.paths import MAX_URL_LENGTH
+from .._base.paths import MAX_URL_LENGTH, split_url
 from .._base.values import Fetched, State
 from .._base.version import __version__
 from .backend import GuardedBackend, Network, TooManyBytes
@@ -23,6 +23,7 @@ from .body import BrokenEncoding, OnlyAPart, TooManyPieces, read_body
 from .deadline import Deadline, in_background
 from .resources import SITE_FILES, Resource
 from .transport import GuardedTransport
+from .turns import Turns
 
 _HEADERS = {
     "User-Agent": f"maycrawl/{__version__} (robots.txt checker; fetches when a user asks)",
@@ -54,28 +55,35 @@ class Fetcher:
     timeout: float | None = None
     """In place of each resource's own."""
     network: Network = field(default_factory=Network)
+    turns: Turns = field(default_factory=Turns)
 
     def fetch(self, origin: Origin, files: Sequence[str]) -> dict[str, Fetched]:
-        """A site's own files, side by side under one deadline. Only robots.txt can make this raise."""
+        """A site's own files, side by side. Only robots.txt can make this raise."""
         if not set(files) <= SITE_FILES.keys():
             raise InvalidParameter(f"Only {' and '.join(SITE_FILES)} are fetched.")
-        deadline = Deadline(self.timeout or max(SITE_FILES[file].seconds for file in files))
         if origin.scheme == "https":
             self.network.tls()  # Built here, or each thread would build its own.
         pending = {
             file: in_background(
-                partial(self._get, f"{origin}/{file}", SITE_FILES[file], deadline, file == "robots.txt")
+                partial(self._get, f"{origin}/{file}", SITE_FILES[file], file == "robots.txt")
             )
             for file in files
         }
         return {file: future.result() for file, future in pending.items()}
 
-    def _get(self, url: str, resource: Resource, deadline: Deadline, may_raise: bool) -> Fetched:
+    def get(self, url: str, resource: Resource) -> Fetched:
+        """Any other resource. This is for the user's own machine, and `hosting` does not offer it."""
+        return self._get(str(_request(f"{Origin.parse(url)}{split_url(url)[1]}").url), resource, True)
+
+    def _get(self, url: str, resource: Resource, may_raise: bool) -> Fetched:
+        deadline = Deadline(self.timeout or resource.seconds)
         attempt = Fetched(url, "unreachable", datetime.now(UTC).replace(microsecond=0))
         backend = GuardedBackend(self.network, deadline, self.allow_private, resource)
         redirects: list[str] = []
         try:
-            attempt = _follow(attempt, resource, GuardedTransport(self.network, backend), redirects)
+            attempt = _follow(
+                attempt, resource, GuardedTransport(self.network, backend), self.turns, redirects
+            )
         except _EXPECTED as error:
             if may_raise and isinstance(error, AddressRefused) and redirects:
                 raise AddressRefused(f"{url} redirects to a refused address. {error}") from None
@@ -86,11 +94,15 @@ class Fetcher:
 
 
 def _follow(
-    attempt: Fetched, resource: Resource, transport: GuardedTransport, redirects: list[str]
+    attempt: Fetched, resource: Resource, transport: GuardedTransport, turns: Turns, redirects: list[str]
 ) -> Fetched:
     url = attempt.url
     while True:
-        with closing(transport.handle_request(_request(url, resource.accept))) as response:
+        request = _request(url, resource.accept)
+        with (
+            turns.at(request.url.host, transport.backend.deadline),
+            closing(transport.handle_request(request)) as response,
+        ):
             status = response.status_code
             answer = replace(attempt, status=status, headers=_kept_headers(response, resource))
             if any(header in response.headers for header in _CHALLENGE_HEADERS):

@@ -31,3 +31,11 @@ TEXT_FILE = Resource(
 )
 SITE_FILES = {"robots.txt": TEXT_FILE, "llms.txt": TEXT_FILE}
 """All that the public function may ask a site for."""
+
+SITEMAP = Resource(
+    accept="application/xml, text/xml, text/plain, */*;q=0.5",
+    max_bytes=52_428_800,
+    max_bytes_received=54 * 1024 * 1024,
+    max_pieces=500_000,
+    seconds=60,
+)

@@ -86,9 +86,9 @@ class Surveyor:
         return tuple(dict.fromkeys("the front page" if pattern == "/$" else pattern for pattern in patterns))
 
 
-def survey(document: Document) -> dict[str, Access]:
-    """Every catalog crawler's access, on a budget of its own."""
-    surveyor = Surveyor(document, Reasoner(document))
+def survey(document: Document, budget: Budget | None = None) -> dict[str, Access]:
+    """Every catalog crawler's access, by default on a budget of its own."""
+    surveyor = Surveyor(document, Reasoner(document, budget=budget))
     return {crawler.token: surveyor.access(identify(crawler.token)) for crawler in crawlers()}
 
 

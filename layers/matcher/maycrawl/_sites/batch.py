@@ -1,27 +1,41 @@
 """Running one job on many sources, side by side. One that fails stops no other."""
 
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from functools import partial
+from queue import SimpleQueue
 from typing import TypeVar
 
-from .._base.errors import MaycrawlError
+from .._base.errors import Interrupted, MaycrawlError
+from .._net.deadline import in_background
 
 T = TypeVar("T")
 
-AT_ONCE = 8
+AT_ONCE = 32
 
 
-def each(sources: Sequence[str], job: Callable[[str], T]) -> Iterator[tuple[str, T | MaycrawlError]]:
-    """In the order given."""
-    pool = ThreadPoolExecutor(AT_ONCE)
+def each(
+    sources: Sequence[str], job: Callable[[str], T], on_done: Callable[[], None] = lambda: None
+) -> list[T | MaycrawlError]:
+    """In the order given. Ctrl-C keeps what is done, and gives the rest as `Interrupted`."""
+    results: list[T | MaycrawlError] = [Interrupted("The run was stopped before this was checked.")] * len(
+        sources
+    )
+
+    def work(index: int) -> None:
+        try:
+            results[index] = job(sources[index])
+        except MaycrawlError as error:
+            results[index] = error
+
+    finished: SimpleQueue[Future[None]] = SimpleQueue()
     try:
-        pending = deque((source, pool.submit(job, source)) for source in sources)
-        while pending:
-            source, future = pending.popleft()
-            try:
-                yield source, future.result()
-            except MaycrawlError as error:
-                yield source, error
-    finally:
-        pool.shutdown(cancel_futures=True)
+        for index in range(len(sources) + AT_ONCE):
+            if index >= AT_ONCE:
+                finished.get().result()
+                on_done()
+            if index < len(sources):
+                in_background(partial(work, index)).add_done_callback(finished.put)
+    except KeyboardInterrupt:
+        return results.copy()
+    return results

@@ -5,7 +5,10 @@ from .._base.paths import split_url
 from .._base.values import Fetched
 from .._core.outcomes import as_typed
 from .._jobs.audit import Audit, audit
+from .._net.turns import Turns
 from .._robots import Robots, parse
+
+_TURNS = Turns()
 
 
 def fetch(site: str, *, allow_private: bool = False) -> Robots:
@@ -24,4 +27,4 @@ def _fetch_files(site: str, files: list[str], allow_private: bool) -> dict[str, 
     origin = Origin.parse(site)
     from .._net.fetcher import Fetcher
 
-    return as_typed(site, Fetcher(allow_private).fetch(origin, files))
+    return as_typed(site, Fetcher(allow_private, turns=_TURNS).fetch(origin, files))

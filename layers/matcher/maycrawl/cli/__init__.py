@@ -1,15 +1,12 @@
 """The `maycrawl` command."""
 
-import sys
 from typing import Annotated
 
 import typer
 
-from .._base.errors import MaycrawlError
 from .._base.version import __version__
-from .._jobs.gate import error_status
-from . import audit, check, diff, fix, lint
-from .terminal import complain
+from . import audit, check, diff, fix, lint, watch
+from .command import Command
 
 app = typer.Typer(
     add_completion=False,
@@ -20,8 +17,8 @@ app = typer.Typer(
     epilog="Exit status: 0 allowed, clean or equivalent; 1 blocked, errors found, expectation missed or "
     "changed; 2 bad usage or refused address; 3 no sure answer.",
 )
-for command in (check.check, audit.audit, lint.lint, diff.diff, fix.fix):
-    app.command()(command)
+for command in (check.check, audit.audit, lint.lint, diff.diff, fix.fix, watch.watch):
+    app.command(cls=Command)(command)
 
 
 def _print_version(asked: bool) -> None:
@@ -40,8 +37,4 @@ def _options(
 
 
 def main() -> None:
-    try:
-        app(prog_name="maycrawl")
-    except MaycrawlError as error:
-        complain(str(error))
-        sys.exit(error_status(error))
+    app(prog_name="maycrawl")

@@ -1,41 +1,40 @@
 """An audit as text: a plain summary, then the table by purpose, then all the rest."""
 
-from collections import Counter
+from collections.abc import Iterable
 
 from .._base.octets import excerpt
-from .._base.wording import listed
-from .._catalog import PURPOSES
-from .._core.llms import Llms
-from .._jobs.audit import Audit, CrawlerVerdict
+from .._base.wording import counted
+from .._jobs.audit import Audit, CrawlerVerdict, NamedVerdict
 from .._jobs.gate import Miss
+from .._jobs.lint_gate import LintGate
+from .._jobs.overview import llms_text, preference_text
 from .lint import summary
-from .terminal import cite, say, say_warnings, styled, verdict_word
+from .terminal import Part, cite, say, say_table, say_warnings, styled, verdict_word
 
 _BASES = {"named": "own group", "wildcard": "* group", "no-group": "no group", "no-file": "no file"}
+_NAMES_LISTED = 30
 
 
 def say_audit(name: str, audit: Audit, misses: list[Miss] | None, brief: bool) -> None:
-    robots = audit.robots
-    say((name, "bold"), f": {summary(robots)}")
+    robots, gate = audit.robots, LintGate()
+    say((name, "bold"), f": {summary(robots, gate)}")
     if robots.readable:  # A table of an outage would pass for the site's policy.
-        by_purpose = {
-            title: [row for row in audit.crawlers if row.crawler.purpose == purpose]
-            for purpose, title in PURPOSES.items()
-        }
         say()
-        for title, rows in by_purpose.items():
-            say(f"{title}: {_tally(rows, audit.path)}")
+        for one in audit.summary.values():
+            on_path = (
+                f" {one.blocked_on_path} may not fetch {excerpt(audit.path, 60)}."
+                if audit.path != "/"
+                else ""
+            )
+            say(f"{one.title}: ", (one.headline, "bold"), f". {one.detail}{on_path}")
         if not brief:
-            for title, rows in by_purpose.items():
-                _say_table(title, rows, audit.path)
-            say()
-            say(("This is what the file asks. It does not show that a crawler obeys.", "dim"))
+            _say_tables(audit)
     if not brief:
         _say_preferences(audit)
         if audit.llms:
             say()
-            say(("llms.txt", "bold"), f": {_llms_summary(audit.llms)}")
-    if warnings := [one for one in robots.warnings if not brief or one.severity != "info"]:
+            say(("llms.txt", "bold"), f": {llms_text(audit.llms)}")
+    if warnings := gate.shown(robots):
         say()
         say_warnings(name, warnings)
     if misses is not None:
@@ -43,57 +42,54 @@ def say_audit(name: str, audit: Audit, misses: list[Miss] | None, brief: bool) -
         _say_misses(misses)
 
 
-def _tally(rows: list[CrawlerVerdict], path: str) -> str:
-    levels = Counter(row.access for row in rows)
-    text = f"{levels['blocked']} of {len(rows)} blocked"
-    if levels["partial"]:
-        text += f", {levels['partial']} kept out of some paths"
-    if levels["unknown"]:
-        text += f", {levels['unknown']} unknown"
-    if (on_path := sum(not row.allowed for row in rows)) != levels["blocked"]:
-        text += f"; {on_path} blocked from {excerpt(path, 60)}"
-    return text
-
-
-def _say_table(title: str, rows: list[CrawlerVerdict], path: str) -> None:
+def _say_tables(audit: Audit) -> None:
+    rows: list[list[Part]] = []
+    for purpose, one in audit.summary.items():
+        rows += [[], [(one.title, "bold")]]
+        rows += [
+            _cells(row.crawler.token, row, _remarks(row))
+            for row in audit.crawlers
+            if row.crawler.purpose == purpose
+        ]
+    if audit.named:
+        rows += [[], [("Other names in the file", "bold")]]
+        rows += [_cells(row.token, row, []) for row in audit.named[:_NAMES_LISTED]]
     say()
-    say((f"{title:26}{excerpt(path, 8):9}{'Site':9}{'Follows':13}Deciding rule", "bold"))
-    for row in rows:
-        remarks = []
-        if row.crawl_delay_seconds is not None:
-            unread = ", which it does not read" if row.crawler.crawl_delay == "unsupported" else ""
-            remarks.append(f"Crawl-delay {row.crawl_delay_seconds}{unread}")
-        if row.crawler.may_ignore_own_group:
-            remarks.append("may ignore robots.txt")
-        say(
-            f"  {row.crawler.token:24}",
-            styled(verdict_word(row.allowed), 9),
-            styled(row.access, 9),
-            f"{_BASES.get(row.basis, row.group):12} ",
-            excerpt(cite(row.rule), 70) if row.rule else "-",
-            (f"  ({'; '.join(remarks)})" if remarks else "", "dim"),
-        )
+    say_table(["Crawler", excerpt(audit.path, 20), "Site", "Follows", "Deciding rule"], rows)
+    if audit.named_count > _NAMES_LISTED:
+        say(f"  and {counted(audit.named_count - _NAMES_LISTED, 'more name')}, which --json lists")
+    say()
+    say(("This is what the file asks. It does not show that a crawler obeys.", "dim"))
+
+
+def _remarks(row: CrawlerVerdict) -> Iterable[str]:
+    if row.crawl_delay_seconds is not None:
+        unread = ", which it does not read" if row.crawler.crawl_delay == "unsupported" else ""
+        yield f"Crawl-delay {row.crawl_delay_seconds}{unread}"
+    if row.crawler.may_ignore_own_group:
+        yield "may ignore robots.txt"
+
+
+def _cells(name: str, row: CrawlerVerdict | NamedVerdict, remarks: Iterable[str]) -> list[Part]:
+    said = "; ".join(remarks)
+    return [
+        f"  {excerpt(name, 40)}",
+        styled(verdict_word(row.allowed)),
+        styled(row.stance),
+        _BASES.get(row.basis, row.group or ""),
+        (excerpt(cite(row.rule), 70) if row.rule else "-") + (f"  ({said})" if said else ""),
+    ]
 
 
 def _say_preferences(audit: Audit) -> None:
-    if audit.preferences.statements:
+    stated = audit.preferences
+    if stated.statements or stated.elsewhere:
         say()
         say(("Usage preferences", "bold"), " (they change no verdict)")
-    for one in audit.preferences.statements:
-        audience = f" for {listed(one.user_agents)}" if one.user_agents else ""
-        say(
-            f"  line {one.line}: {one.use}={one.value}{audience}",
-            (f"  ({one.signal}: {one.standing})", "dim"),
-        )
-    for conflict in audit.preferences.conflicts:
+    for one in (*stated.statements, *stated.elsewhere):
+        say(f"  line {one.line}: {preference_text(one)}", (f"  ({one.signal}: {one.standing})", "dim"))
+    for conflict in stated.conflicts:
         say(("  Contradiction: ", "yellow"), conflict.message)
-
-
-def _llms_summary(llms: Llms) -> str:
-    if llms.state != "ok":
-        return llms.state
-    links = sum(len(section.links) for section in llms.sections)
-    return f"{excerpt(llms.title or 'no title')} (sections: {len(llms.sections)}, links: {links})"
 
 
 def _say_misses(misses: list[Miss]) -> None:

@@ -1,8 +1,11 @@
 """The arguments that the commands share."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+
+from .._base.errors import InvalidParameter
+from .._base.wording import unknown
 
 SOURCE_HELP = "A file, - for standard input, or a site."
 
@@ -11,3 +14,36 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, as the API doe
 AllowPrivate = Annotated[
     bool, typer.Option("--allow-private", help="Also fetch from private addresses and any port.")
 ]
+UrlFiles = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--urls", metavar="FILE", help="A list, a CSV or TSV export, or a sitemap; - for standard input."
+    ),
+]
+SiteFiles = Annotated[
+    list[str] | None, typer.Option("--sites", metavar="FILE", help="A list of sites, or a CSV or TSV export.")
+]
+Column = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The table's column, by heading or number; line for whole lines."),
+]
+Sitemaps = Annotated[
+    bool, typer.Option("--sitemaps", help="Test the pages in the sitemaps that the file names.")
+]
+ConfigFile = Annotated[
+    str | None,
+    typer.Option("--config", metavar="FILE", help="In place of the nearest maycrawl.toml or pyproject.toml."),
+]
+
+
+def format_option(*formats: str) -> Any:
+    return typer.Option("--format", metavar="|".join(formats), help=f"The default is {formats[0]}.")
+
+
+def chosen_format(given: str | None, as_json: bool, formats: tuple[str, ...]) -> str:
+    name = given.lower() if given is not None else "json" if as_json else formats[0]
+    if name not in formats:
+        raise InvalidParameter(unknown("format of this command", name, formats))
+    if as_json and name != "json":
+        raise InvalidParameter(f"Choose either --json or --format {name}.")
+    return name

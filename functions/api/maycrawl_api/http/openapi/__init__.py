@@ -59,6 +59,16 @@ _TWO_FILES = {
         }
     },
 }
+_MANY_URLS = {
+    "description": "The body names a site or holds a file, with up to 1,000 URLs.",
+    "required": True,
+    "content": {
+        "application/json": {
+            "schema": ref("CheckRequest"),
+            "example": {"robots": _EXAMPLE, "urls": ["/", "/admin/"], "user_agents": ["GPTBot"]},
+        }
+    },
+}
 _FETCH_ERRORS = ("invalid-parameter", "address-refused", "host-not-found")
 _BODY_ERRORS = ("invalid-parameter", "body-too-large")
 
@@ -108,6 +118,7 @@ def document() -> Json:
             "A purpose also covers the names that only third parties report.",
             {"type": "boolean", "default": False},
         ),
+        _parameter("repair", "Apply the warnings' edits first: safe, all, or warning codes.", _NAMES),
         _parameter("signal", "Set Content-Signal wherever a crawler is let in, as in ai-train=no.", _NAMES),
     ]
     paths = {
@@ -125,6 +136,16 @@ def document() -> Json:
                 "auditFile", "Audit a file for every crawler.", "Audit", [_PATH], _BODY_ERRORS, _FILE_BODY
             ),
         },
+        "/v1/check": {
+            "post": _operation(
+                "checkUrls",
+                "Check many URLs for several crawlers.",
+                "Checks",
+                [],
+                (*_FETCH_ERRORS, "body-too-large"),
+                _MANY_URLS,
+            )
+        },
         "/v1/diff": {
             "post": _operation(
                 "diff",
@@ -138,7 +159,7 @@ def document() -> Json:
         "/v1/fix": {
             "post": _operation(
                 "fix",
-                "Block or allow crawlers in a UTF-8 file, with a verified edit.",
+                "Block or allow crawlers in a UTF-8 file, or repair it, with verified edits.",
                 "Fix",
                 wishes,
                 (*_BODY_ERRORS, "fix-refused"),

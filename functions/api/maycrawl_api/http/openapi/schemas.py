@@ -6,6 +6,7 @@ from typing import get_args
 from maycrawl.hosting import DIALECTS, PURPOSES, SEVERITIES, STANCES, Basis, Json, Level, State
 
 from ..replies import PROBLEMS
+from ..request import MAX_URLS
 
 
 def ref(name: str) -> Json:
@@ -125,6 +126,45 @@ SCHEMAS: Json = {
         line=_or_null(_INTEGER),
         message=_TEXT,
         fix=_TEXT,
+        edit=_about(_or_null(ref("Edit")), "A checked repair. Null where the meaning is unclear."),
+    ),
+    "Edit": _object(
+        line=_INTEGER,
+        end_line=_about(_INTEGER, "Included. One less than line inserts the text before it."),
+        text=_TEXT,
+        safe=_about(_FLAG, "Proven to change no crawler's access, delay or preference."),
+    ),
+    "CheckRequest": {
+        "type": "object",
+        "required": ["urls"],
+        "properties": {
+            "url": _about(_TEXT, "A site, of which only robots.txt is fetched. Give this or robots."),
+            "robots": _about(_TEXT, "A file's text."),
+            "urls": _TEXTS | {"minItems": 1, "maxItems": MAX_URLS},
+            "user_agents": _about(_TEXTS, "Names, purposes or headers. The default is Googlebot."),
+        },
+    },
+    "Checks": _object(
+        url=_or_null(_TEXT),
+        state=_STATE,
+        allowed=_about(_FLAG, "Every checked URL is allowed for every crawler."),
+        checked=_about(_INTEGER, "How many URLs."),
+        checks=_list(
+            _object(url=_TEXT, user_agent=_TEXT, allowed=_FLAG, line=_or_null(_INTEGER), rule=_or_null(_TEXT))
+        ),
+        summary=_about(
+            _list(
+                _object(
+                    user_agents=_TEXTS,
+                    blocked=_INTEGER,
+                    blocks=_list(_object(rule=_or_null(ref("Rule")), count=_INTEGER, examples=_TEXTS)),
+                )
+            ),
+            "It counts every URL, even where checks is shortened.",
+        ),
+        other_origin=_about(_TEXTS, "The URLs that the file does not govern. They are not checked."),
+        warnings=_about(_list(ref("Warning")), "Only those that cast doubt on the answers."),
+        omitted=_OMITTED,
     ),
     "Audit": _object(
         path=_TEXT,
@@ -163,6 +203,7 @@ SCHEMAS: Json = {
         headline=_TEXT,
         detail=_TEXT,
         is_policy=_about(_FLAG, "False for an outage, a refusal, or a file that is no robots.txt."),
+        blocked_on_path=_about(_INTEGER, "How many may not fetch the audited path."),
     ),
     "NamedVerdict": _object(
         token=_TEXT,
@@ -236,6 +277,17 @@ SCHEMAS: Json = {
         text=_about(_or_null(_TEXT), "The new file. Null only where omitted names it."),
         **_EFFECTS,
         complete=_about(_FLAG, "Whether changes lists all. The edit is always verified in full."),
+        repairs=_list(
+            _object(
+                code=_TEXT,
+                line=_INTEGER,
+                before=_TEXT,
+                after=_TEXT,
+                safe=_FLAG,
+                summary=_list(ref("Affected")),
+                other_changes=_TEXTS,
+            )
+        ),
         notes=_TEXTS,
         unmet=_about(_TEXTS, "Crawlers that stay blocked because Googlebot is shut out too."),
         omitted=_OMITTED,

@@ -9,12 +9,16 @@ from dataclasses import dataclass
 
 from ..._base.errors import FixRefused, InvalidParameter
 from ..._core.document import Document
+from ..._core.kinds import WRONG_KINDS
+from ..._core.outcomes import is_absent, outcome
+from ..._lint.registry import all_rules, known_words
 from ..._proof.changes import Change
 from ..._proof.reasoning import Reasoner, Undecided
 from ..._proof.settings import SettingChange
 from ..._robots import Robots, document_of
 from ..causes import Affected
 from ..diff import Diff, compare
+from ..repair import Repair, Repairer, read_repairs
 from .draft import refuse_over_limit
 from .edit import candidates
 from .notes import managed_notes, notes
@@ -37,6 +41,7 @@ class Fix:
     summary: tuple[Affected, ...] = ()
     """The changes again, one entry for each cause."""
     other_changes: tuple[SettingChange, ...] = ()
+    repairs: tuple[Repair, ...] = ()
 
     @property
     def text(self) -> str:
@@ -50,29 +55,47 @@ def fix(
     *,
     include_unconfirmed: bool = False,
     signal: Words | Mapping[str, str] = (),
+    repair: Words = (),
+    ignore: Words = (),
 ) -> Fix:
-    """`block` and `allow` take purposes and names. None stands for a site with no file yet."""
+    """`block` and `allow` take purposes and names. None stands for a site with no file yet.
+
+    `repair` takes `safe`, `all` and warning codes, and comes first. `ignore` takes codes out of the first
+    two.
+    """
     request, signals = Request.read(block, allow, include_unconfirmed), read_signals(signal)
-    if not (request.block or request.allow or signals):
-        raise InvalidParameter("Name a purpose or a crawler to block or allow, such as ai-training.")
+    repairs, ignored = read_repairs(repair), known_words(ignore, "warning code", all_rules())
+    if not (request.block or request.allow or signals or repairs):
+        raise InvalidParameter(
+            "Name a purpose or a crawler to block or allow, such as ai-training, or ask for a repair."
+        )
     old = document_of(robots or b"")
     _require_editable(old)
     said: list[str] = []
+    repairer = Repairer(old, repairs, ignored)
+    repaired = repairer.run()
     try:
-        plan = Plan(old, request)
-        new = _verified_edit(old, plan)
+        plan = Plan(repaired, request)
+        new = _verified_edit(repaired, plan)
         if signals:
             signaller = Signaller(new, signals)
             new = signaller.edited()
             said += signaller.notes(new)
-        said = [*notes(new, plan), *said, *managed_notes(old, new)]
+        said = [*repairer.notes(), *notes(new, plan), *said, *managed_notes(old, new)]
     except Undecided:
         raise FixRefused(
             "The file is too large or intricate to prove what an edit would do. Nothing was changed."
         ) from None
     is_same = new.data == old.data
     if is_same and not plan.unmet:
-        said.insert(0, "The file already does what was asked. Nothing was changed.")
+        has_wish = request.block or request.allow or signals
+        said.insert(
+            0,
+            (
+                f"{'The file already does what was asked' if has_wish else 'No such repair applies'}. "
+                "Nothing was changed."
+            ),
+        )
     made = Diff(True, True, (), ()) if is_same else compare(old, new, None, Reasoner(old, new))
     return Fix(
         new.data,
@@ -82,15 +105,20 @@ def fix(
         tuple(plan.unmet),
         made.summary,
         made.other_changes,
+        tuple(repairer.repairs),
     )
 
 
 def _require_editable(old: Document) -> None:
     old.require_readable()
+    if old.source and old.state == "missing" and not is_absent(old.source):
+        raise FixRefused(
+            f"{outcome(old.source)} The site may well have a file, so fix a copy of that instead."
+        )
     if old.kind == "utf-16":
         raise FixRefused("The file is UTF-16, which crawlers cannot read. Save it as UTF-8 first.")
-    if old.kind == "web-page":
-        raise FixRefused("This is a web page, not a robots.txt. Start from an empty file instead.")
+    if old.kind in WRONG_KINDS:
+        raise FixRefused(f"This is {WRONG_KINDS[old.kind]}. Start from an empty file instead.")
     if old.truncated:
         raise FixRefused("The file is over 500 KiB, and crawlers need not read the rest. Shorten it first.")
 

@@ -49,7 +49,10 @@ class Union:
 
         def is_partly_open(shape: Shape) -> bool:
             """False only where `new` blocks every path of the shape."""
-            parts = (shape, *self._overlaps([shape], opened))
+            floor = reasoner.winner(new, reasoner.general_path(shape))
+            if floor is None or floor.allows:
+                return True
+            parts = self._overlaps([shape], self._shapes(new, allowing=True, above=floor.strength))
             return any(allows(reasoner.winner(new, reasoner.general_path(part))) for part in parts)
 
         opened = self._shapes(new, allowing=True)
@@ -64,11 +67,13 @@ class Union:
         path = self._reasoner.general_path(shape)
         return any(allows(self._reasoner.winner(policy, path)) for policy in self._both)
 
-    def _shapes(self, policy: Policy, allowing: bool) -> list[Shape]:
+    def _shapes(self, policy: Policy, allowing: bool, above: int = -1) -> list[Shape]:
         clauses = [clause for rule_set in policy for clause in rule_set.clauses if allows(clause) == allowing]
         self._reasoner.spend(10 * len(clauses))
         clauses.sort(key=lambda clause: clause.rule.line)
-        return [shape for clause in clauses for shape in shapes(clause, self._dialect)]
+        return [
+            shape for clause in clauses if clause.strength > above for shape in shapes(clause, self._dialect)
+        ]
 
     def _overlaps(self, these: list[Shape], those: list[Shape]) -> Iterator[Shape]:
         return (shape for this in these for that in those for shape in self._reasoner.overlaps(this, that))

@@ -1,14 +1,25 @@
 """Warnings about which of the catalog's crawlers end up in or out."""
 
+import re
 from collections.abc import Iterator
 
+from ..._base.values import Rule
 from ..._base.wording import listed, quoted, subject
 from ..._catalog import MAJOR_SEARCH, crawlers
 from ..._core.agents import identify
 from ..registry import Finding, Scope, Subject, rule
 
+_ASSETS = (
+    *("/site.css", "/site.js", "/css/site.css", "/js/site.js"),
+    *("/_next/static/chunks/site.js", "/_next/static/css/site.css", "/_nuxt/site.js", "/_astro/site.css"),
+    *("/wp-content/themes/site/style.css", "/wp-content/plugins/site/site.js", "/wp-includes/js/site.js"),
+)
+"""Where pages surely load from. A folder such as /scripts/ or /static/ often holds other things."""
+_ABOUT_ASSETS = re.compile("css|js|_next|_nuxt|_astro|wp-")
+"""A rule such as /_ also matches an example, but does not show that the site has such files."""
 
-@rule("crawler-may-ignore", Scope.FILE)
+
+@rule("crawler-may-ignore", Scope.FILE, never_error=True)
 def crawler_may_ignore(file: Subject) -> Iterator[Finding]:
     """A fetcher is blocked by name, but its operator says that it may ignore robots.txt."""
     for crawler in crawlers():
@@ -28,10 +39,11 @@ def crawler_may_ignore(file: Subject) -> Iterator[Finding]:
                     f"{crawler.token} is blocked, but {crawler.operator} says that it may ignore robots.txt. "
                     + crawler.note,
                     "To enforce the block, refuse its requests at the server or CDN.",
+                    cause="may ignore",
                 )
 
 
-@rule("search-blocked", Scope.FILE)
+@rule("search-blocked", Scope.FILE, never_error=True)
 def search_blocked(file: Subject) -> Iterator[Finding]:
     """A search crawler is blocked from the whole site.
 
@@ -50,12 +62,35 @@ def search_blocked(file: Subject) -> Iterator[Finding]:
             deciding.line,
             "warning" if major else "info",
             f"{subject(names, 'is', 'are')} blocked from the whole site, so its pages will fade from search "
-            f"results. For {names[0]}, {quoted(deciding)} decides.",
-            "If the site should be found, remove the rule or give these crawlers a group that lets them in.",
+            f"results. For {names[0]}, {quoted(deciding)} decides. Blocked addresses can still be listed, "
+            "without their text, and the block hides any noindex on them.",
+            "If the site should be found, run maycrawl fix --allow search. To stay out of results, let "
+            "crawlers in and use noindex.",
         )
 
 
-@rule("training-gap", Scope.FILE)
+@rule("assets-blocked", Scope.EFFECTS, never_error=True)
+def assets_blocked(file: Subject) -> Iterator[Finding]:
+    """A search crawler may fetch the pages, but not the scripts and styles that render them."""
+    closed: dict[Rule, dict[str, str]] = {}
+    for token in MAJOR_SEARCH:
+        for path in _ASSETS if file.access[token].stance == "mostly-open" else ():
+            decision = file.document.decision(identify(token), path)
+            if decision.rule and not decision.allowed and _ABOUT_ASSETS.search(decision.rule.pattern):
+                closed.setdefault(decision.rule, {}).setdefault(token, path)
+    for deciding, paths in closed.items():
+        yield Finding(
+            deciding.line,
+            "warning",
+            f"{quoted(deciding)} keeps {listed(list(paths))} from scripts or styles such as "
+            f"{next(iter(paths.values()))}, "
+            "so pages that need them cannot be rendered for search.",
+            "Allow the scripts and styles that public pages load.",
+            cause="assets",
+        )
+
+
+@rule("training-gap", Scope.FILE, never_error=True)
 def training_gap(file: Subject) -> Iterator[Finding]:
     """Some AI training crawlers are blocked and others are not."""
     levels = {one.token: file.access[one.token].level for one in crawlers() if one.purpose == "ai-training"}

@@ -1,17 +1,21 @@
 """Warnings about lines whose key crawlers do not read."""
 
+import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from ..._base.octets import excerpt, readable
 from ..._base.values import Severity
 from ..._base.wording import quoted, subject
 from ..._catalog import by_token
+from ..._core.agents import identify
 from ..._core.dialects import GOOGLE
 from ..._core.lines import Line
 from ..._core.section import Section, parse_delay
 from ..._core.signals import SIGNALS
-from ..characters import legible_lines
+from ..characters import front_matter_lines, has_markup, is_template, legible_lines
+from ..meaning import meaning
+from ..proposals import Proposal, commented, rewrite
 from ..registry import Finding, Scope, Subject, rule, screen
 from ..spelling import Speller
 
@@ -26,7 +30,7 @@ _UNSUPPORTED: dict[str, tuple[Severity, str, str]] = {
     "clean-param": ("info", "Only Yandex reads it", "Keep it if Yandex matters to you."),
     "request-rate": ("info", _NOT_READ, "Limit the rate at the server."),
     "visit-time": ("info", _NOT_READ, "Limit the rate at the server."),
-    "acap": ("info", _NOT_READ, "Remove the line."),
+    "acap": ("info", _NOT_READ, "It does no harm."),
 }
 _SPELLER = Speller((*_KEYS, "noindex"), min_length=5)
 
@@ -37,9 +41,9 @@ _STEPS_PER_SPELLING = 40
 
 
 def _written_key(line: Line) -> str:
-    return readable(
-        line.key if ":" in line.directive else line.directive.replace("\t", " ").partition(" ")[0]
-    )
+    first_word = line.directive.replace("\t", " ").partition(" ")[0]
+    has_own_colon = ":" in line.directive and first_word.lower() not in _KEYS  # Not that of a URL.
+    return readable(line.key if has_own_colon else first_word)
 
 
 def _effect_of_bad_key(line: Line) -> str:
@@ -64,17 +68,31 @@ def _meant_key(line: Line) -> str | None:
     return _spelt_right(_written_key(line)[:40])
 
 
+def _with_key(file: Subject, line: Line, key: str) -> Iterator[Proposal]:
+    """Nothing where the value is missing: "Disallow" alone may mean everything or nothing."""
+    written = _written_key(line).encode().decode("latin-1")
+    value = line.directive[len(written) :].lstrip(" \t:")
+    if not value or not line.directive.startswith(written):
+        return
+    meant = meaning(key, value, file.own_hosts) if key.lower() in ("allow", "disallow") else None
+    directives = meant.directives if meant else (f"{key}: {value}",)
+    if directives and (":" in line.directive or " " not in value):  # Or it is a sentence.
+        yield from rewrite(line, *directives)
+
+
 @rule("missing-colon", Scope.LINES)
 def missing_colon(file: Subject) -> Iterator[Finding]:
     """A directive has no colon."""
     for line in legible_lines(file, screen(_WITHOUT_COLON)):
         text = readable(line.directive)
-        key, *value = text.split(None, 1)
+        key = text.split(None, 1)[0]
         yield Finding(
             line.number,
             "error" if key.lower() in _ACCESS_KEYS else "warning",
             f"{quoted(text)} has no colon after {key}. {_effect_of_bad_key(line)}",
-            f"Write {quoted(' '.join([key + ':', *value]))}.",
+            "Put a colon between the key and its value, or a # before a remark.",
+            partial(_with_key, file, line, key),
+            key.lower(),
         )
 
 
@@ -83,32 +101,49 @@ def misspelt_directive(file: Subject) -> Iterator[Finding]:
     """A key looks like a directive, misspelt."""
     for line in legible_lines(file, _OTHER_KEY):
         file.reasoner.spend(_STEPS_PER_SPELLING)
-        if meant := _meant_key(line):
+        if not has_markup(line) and not is_template(file, line) and (meant := _meant_key(line)):
             yield Finding(
                 line.number,
                 "error" if meant in _ACCESS_KEYS else "warning",
                 f"{quoted(_written_key(line))} looks like {meant.capitalize()} misspelt. "
                 f"{_effect_of_bad_key(line)}",
                 f"Start the line with {meant.capitalize()} and a colon.",
+                partial(_with_key, file, line, meant.capitalize()),
+                _written_key(line),
             )
 
 
-@rule("unknown-directive", Scope.LINES)
+@rule("unknown-directive", Scope.LINES, never_error=True)
 def unknown_directive(file: Subject) -> Iterator[Finding]:
     """A line is neither a directive that we know nor a comment."""
+    matter = front_matter_lines(file)
     for line in legible_lines(file, _OTHER_KEY):
         file.reasoner.spend(_STEPS_PER_SPELLING)
-        if not _meant_key(line):
+        if _meant_key(line) or has_markup(line) or is_template(file, line):
+            continue
+        text = quoted(readable(line.directive))
+        if line.number <= matter:
+            message = f"{text} is front matter, which the site's generator should have taken out."
             yield Finding(
                 line.number,
                 "warning",
-                f"{quoted(readable(line.directive))} is no directive that we know, and crawlers will "
-                "skip it.",
-                "Remove the line, or start it with # to make it a comment.",
+                message,
+                "Publish the built file, and not its source.",
+                cause="front matter",
+            )
+        else:
+            is_address = re.match(r"[/*]|https?:", line.directive)  # It lacks a key, and nothing tells which.
+            yield Finding(
+                line.number,
+                "warning",
+                f"{text} is no directive that we know, and crawlers will skip it.",
+                "Give it its key, or start it with # to make it a comment.",
+                None if is_address else partial(commented, line),
+                "address" if is_address else "text",
             )
 
 
-@rule("unsupported-directive", Scope.LINES)
+@rule("unsupported-directive", Scope.LINES, never_error=True)
 def unsupported_directive(file: Subject) -> Iterator[Finding]:
     """A directive has no effect on the crawlers that it addresses, or on most of them."""
     for line in legible_lines(file, screen(_UNSUPPORTED_KEY)):
@@ -118,17 +153,36 @@ def unsupported_directive(file: Subject) -> Iterator[Finding]:
     for line in legible_lines(file, screen(r"crawl-delay[ \t]*+:")):
         if parse_delay(line.value) is None:
             message = f"{quoted(readable(line.directive))} gives no number of seconds, so it sets no delay."
-            yield Finding(line.number, "warning", message, "Write a plain number, as in Crawl-delay: 10.")
+            yield Finding(
+                line.number,
+                "warning",
+                message,
+                "Write a plain number, as in Crawl-delay: 10.",
+                partial(_in_seconds, line),
+            )
     for section in file.reading.sections if file.reading.has_settings else ():
         file.reasoner.spend(40)
         if section.delays:
-            yield from _unread_delay(section)
+            yield from _unread_delay(section, file)
 
 
-def _unread_delay(section: Section) -> Iterator[Finding]:
+def _in_seconds(line: Line) -> Iterator[Proposal]:
+    if found := re.fullmatch(
+        r"([0-9]+(?:[.,][0-9]{1,2})?) ?(?:s|secs?|seconds?)?;?", line.value, re.IGNORECASE
+    ):
+        yield from rewrite(line, f"{line.key}: {found[1].replace(',', '.')}")
+
+
+def _unread_delay(section: Section, file: Subject) -> Iterator[Finding]:
     known = [by_token().get(name) for name in section.delays]
     names = [crawler.token for crawler in known if crawler and crawler.crawl_delay == "unsupported"]
-    if len(names) == len(known):
+    if len(names) < len(known):
+        return
+    file.reasoner.spend(_STEPS_PER_SPELLING * 10)
+    others = (one for one in by_token().values() if one.fallback_tokens and one.crawl_delay != "unsupported")
+    if not any(
+        file.document.addressee(identify(one.token)).spelling.lower() in section.delays for one in others
+    ):
         yield Finding(
             next(setting.line for setting in section.settings if setting.key == "crawl-delay"),
             "info",

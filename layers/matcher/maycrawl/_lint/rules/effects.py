@@ -1,6 +1,7 @@
 """Warnings about rules that do not have the effect that they seem to have."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from ..._base.values import Rule
 from ..._base.wording import listed, quoted, subject
@@ -11,6 +12,7 @@ from ..._core.matcher import Clause, Policy, RuleSet, allows, covers_everything
 from ..._core.parser import Reading
 from ..._proof.access import dead_rules
 from ..._proof.reasoning import EVERY_PATH, STEPS_PER_GROUP, Reasoner, shapes
+from ..proposals import Proposal, rule_removal
 from ..registry import Finding, Scope, Subject, rule
 
 _VISIBLE_PURPOSES = ("search", "ai-search", "ai-training", "ai-user-fetch")
@@ -39,6 +41,13 @@ def _on_line(cited: Rule) -> str:
     return f"{quoted(cited)} on line {cited.line}"
 
 
+def _without_opening(file: Subject, line: int, names: list[str]) -> Iterator[Proposal]:
+    """Not where the Allow also serves crawlers that the block does not name."""
+    section = next(one for one in reversed(file.reading.sections) if one.line < line)
+    if {name.lower() for name in section.names} <= {name.lower() for name in names}:
+        yield from rule_removal(file.document, line, must_be_safe=False)
+
+
 @rule("block-overridden", Scope.EFFECTS)
 def block_overridden(file: Subject) -> Iterator[Finding]:
     """An Allow beats or ties with Disallow: /."""
@@ -65,7 +74,11 @@ def block_overridden(file: Subject) -> Iterator[Finding]:
                     "error",
                     f"{subject(names, 'is', 'are')} not blocked: {_on_line(clause.rule)} {verb} "
                     f"{quoted(block.rule)}, and wins.",
-                    f"Remove line {clause.rule.line}. If a CDN adds it, turn off its managed robots.txt.",
+                    (
+                        "Keep only the rule that you mean. If a CDN adds the Allow, turn off its "
+                        "managed robots.txt."
+                    ),
+                    partial(_without_opening, file, clause.rule.line, names),
                 )
             else:
                 more = f" {len(openings) - 1:,} more Allow lines apply." if len(openings) > 2 else ""
@@ -74,12 +87,12 @@ def block_overridden(file: Subject) -> Iterator[Finding]:
                     "info",
                     f"{subject(names, 'is', 'are')} not wholly blocked: {quoted(clause.rule)} beats "
                     f"{_on_line(block.rule)}, and opens {quoted(path)}.{more}",
-                    "If the block should be complete, remove the Allow lines from the group.",
+                    "If the block should be complete, use maycrawl fix --block.",
                 )
             break
 
 
-@rule("wildcard-rules-dropped", Scope.EFFECTS)
+@rule("wildcard-rules-dropped", Scope.EFFECTS, never_error=True)
 def wildcard_rules_dropped(file: Subject) -> Iterator[Finding]:
     """A named group opens a path that the * group closes."""
     reading, reasoner = file.reading, file.reasoner
@@ -107,6 +120,7 @@ def wildcard_rules_dropped(file: Subject) -> Iterator[Finding]:
                 f"{listed(names)} may fetch {quoted(path)}, which {_on_line(dropped)} closes to others: "
                 "a named group replaces the * group and inherits nothing from it.",
                 "Repeat in this group the * group's rules that should still apply.",
+                cause=str(dropped),
             )
 
 
@@ -127,17 +141,27 @@ def _first_opened(
     return None
 
 
-@rule("rule-never-wins", Scope.EFFECTS)
+@rule("rule-never-wins", Scope.EFFECTS, never_error=True)
 def rule_never_wins(file: Subject) -> Iterator[Finding]:
     """A rule decides no path, for any name."""
     for dead, victor in dead_rules(file.document, file.reasoner):
         if dead.type == victor.type:
             message = f"{quoted(dead)} adds nothing to {_on_line(victor)}."
-            yield Finding(dead.line, "info", message, "Remove the line.")
+            yield Finding(
+                dead.line,
+                "info",
+                message,
+                "It does no harm.",
+                partial(rule_removal, file.document, dead.line, True),
+                "repeat",
+            )
         else:
             yield Finding(
                 dead.line,
                 "warning",
                 f"{quoted(dead)} decides no path: {_on_line(victor)} wins instead.",
-                "The longest rule wins, and Allow wins a tie. Remove one of the two, or lengthen this one.",
+                (
+                    "The longest rule wins, and Allow wins a tie. Keep the one that you mean, or "
+                    "lengthen this one."
+                ),
             )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..._base.wording import quoted
 from ..._core.outcomes import outcome
 from ..registry import Finding, Scope, Subject, rule
 
@@ -63,4 +64,22 @@ def redirected_elsewhere(file: Subject) -> Iterator[Finding]:
             "The last redirect leads to an address that is not a robots.txt. Crawlers read it as one, "
             "so the verdicts hold, but only its directives are shown.",
             "Redirect to an address that ends in /robots.txt, or answer 404 if there is no file.",
+        )
+
+
+@rule("wrong-content-type", Scope.FETCH)
+def wrong_content_type(file: Subject) -> Iterator[Finding]:
+    """The file is served as another type than text/plain."""
+    document = file.document
+    served = document.source.header("content-type") if document.source else None
+    media_type = (served or "").partition(";")[0].strip().lower()
+    if media_type not in ("", "text/plain") and document.data.strip() and document.kind == "robots":
+        yield Finding(
+            None,
+            "warning",
+            (
+                f"The file is served as {quoted(media_type)}. Its rules apply here, but RFC 9309 asks "
+                "for text/plain, and some readers refuse other types."
+            ),
+            "Serve it with Content-Type: text/plain; charset=utf-8.",
         )

@@ -3,12 +3,18 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import partial
 
 from ..._base.octets import readable
-from ..._base.wording import quoted
-from ..characters import INVISIBLE, hidden_character
-from ..registry import Finding, Scope, Subject, rule, screen
+from ..._base.wording import quoted, unknown
+from ..characters import INVISIBLE, MARKUP, has_markup, hidden_character, is_template, retyped
+from ..meaning import unglued
+from ..proposals import Proposal, commented, rewrite
+from ..registry import Finding, Scope, Subject, all_rules, rule, screen
+from ..silencing import silenced
 
+_ACCESS_LINE = re.compile(r"(?:user-agent|(?:dis)?allow|sitemap|crawl-delay)[ \t]*:", re.IGNORECASE)
+_STEPS_PER_SUGGESTION = 20_000
 _NON_ASCII = re.compile(r"\n[^\n\x80-\xff]*+[\x80-\xff]")
 _ODD_DIRECTIVE = screen(r'[\t -"$-~]*+[^\t\n -~]')
 
@@ -23,6 +29,64 @@ def web_page(file: Subject) -> Iterator[Finding]:
             "This is a web page, not a robots.txt. Crawlers skip every line of it that is not a directive.",
             "Serve plain text at /robots.txt, or answer 404 if there is no file.",
         )
+
+
+@rule("not-a-robots-txt", Scope.FILE)
+def other_file(file: Subject) -> Iterator[Finding]:
+    """None of the file's lines is a directive."""
+    if file.document.kind == "other":
+        yield Finding(
+            1,
+            "error",
+            "This is no robots.txt: none of its lines is a directive. Served as one, it would block nothing.",
+            "Check that it is the file you meant. A robots.txt has lines such as User-agent and Disallow.",
+        )
+
+
+@rule("stray-html", Scope.LINES)
+def stray_html(file: Subject) -> Iterator[Finding]:
+    """HTML stands around rules that work."""
+    for line in file.lines_like(screen(r"[^\n#<>]*+[<>]")):
+        file.reasoner.spend(len(line.content))
+        if not has_markup(line) or is_template(file, line):
+            continue
+        rest, shown = MARKUP.sub("", line.directive).strip(" \t"), quoted(readable(line.directive))
+        advice = "Serve the file as plain text, outside the site's page template."
+        if _ACCESS_LINE.match(rest):
+            message = f"The HTML in {shown} counts as part of the line, so the directive is lost."
+            yield Finding(
+                line.number,
+                "error",
+                message,
+                advice,
+                partial(rewrite, line, *unglued(rest)),
+                "in a directive",
+            )
+        else:
+            tidy = partial(commented, line) if rest else partial(rewrite, line, must_be_safe=True)
+            yield Finding(
+                line.number,
+                "warning",
+                f"{shown} is HTML, which crawlers skip. The rules still hold.",
+                advice,
+                tidy,
+                "stray",
+            )
+
+
+@rule("unknown-ignore", Scope.LINES)
+def unknown_ignore(file: Subject) -> Iterator[Finding]:
+    """A "maycrawl: ignore" comment names no warning code."""
+    for line, codes in silenced(file.document).items():
+        for code in codes:
+            if code not in all_rules():
+                file.reasoner.spend(_STEPS_PER_SUGGESTION)
+                message = (
+                    unknown("warning code", code, all_rules())
+                    if code
+                    else "The comment names no warning code."
+                )
+                yield Finding(line, "error", message, "Write the code as lint shows it in brackets.")
 
 
 @rule("not-utf8", Scope.FILE)
@@ -65,12 +129,24 @@ def invisible_character(file: Subject) -> Iterator[Finding]:
         opening = f"There is a {code} {unicodedata.name(character, 'control character').lower()}"
         if not INVISIBLE.sub("", text).strip():
             yield Finding(
-                line.number, "info", f"{opening} on an otherwise empty line, where it does no harm.", advice
+                line.number,
+                "info",
+                f"{opening} on an otherwise empty line, where it does no harm.",
+                advice,
+                partial(rewrite, line, must_be_safe=True),
             )
         else:
             shown = quoted(text.replace(character, f"<{code}>", 20))
             message = f"{opening} in {shown}, so crawlers do not read the line as it looks."
-            yield Finding(line.number, "error", message, advice)
+            is_utf8 = "\ufffd" not in text
+            yield Finding(
+                line.number,
+                "error",
+                message,
+                advice,
+                partial(rewrite, line, retyped(line)) if is_utf8 else None,
+                code,
+            )
 
 
 @rule("byte-order-mark", Scope.FILE)
@@ -83,6 +159,9 @@ def byte_order_mark(file: Subject) -> Iterator[Finding]:
             "The file starts with a byte-order mark. Google and this checker skip it; "
             "a simple parser may lose the first line.",
             "Save the file as UTF-8 without a byte-order mark.",
+            lambda: [
+                Proposal(1, 1, (line.content,), True, drops_mark=True) for line in file.document.lines[:1]
+            ],
         )
 
 
@@ -99,7 +178,7 @@ def truncated(file: Subject) -> Iterator[Finding]:
         )
 
 
-@rule("analysis-incomplete", Scope.ANALYSIS, is_doubt=True)
+@rule("analysis-incomplete", Scope.ANALYSIS, is_doubt=True, never_error=True)
 def analysis_incomplete(file: Subject) -> Iterator[Finding]:
     """The work budget ran out."""
     if file.unfinished or any(access.level == "unknown" for access in file.access.values()):

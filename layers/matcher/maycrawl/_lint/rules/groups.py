@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 
 from ..._base.octets import readable
@@ -11,9 +12,25 @@ from ..._catalog import MAX_USER_AGENT_LENGTH, by_token
 from ..._core.agents import identify
 from ..._core.dialects import GOOGLE
 from ..._core.section import Section
+from ..proposals import Proposal, insertion
 from ..registry import Finding, Scope, Subject, rule, screen
 
 _KEY = re.compile(r"[ \t]*([A-Za-z-]{1,30})[ \t]*:")
+
+
+def _opening_group(file: Subject) -> Iterator[Proposal]:
+    """Not below anything like a User-agent line, which shows that the rules were meant for someone."""
+    for line in file.document.lines:
+        if re.search("user|agent", line.key, re.IGNORECASE):
+            return
+        if line.key.lower() in ("allow", "disallow", "crawl-delay", "content-signal", "content-usage"):
+            yield from insertion(line.number, "User-agent: *")
+            return
+
+
+def _closing_rule(before: int, must_be_safe: bool) -> Iterator[Proposal]:
+    for no_rule in ("Disallow:", "Allow:"):  # Yandex reads the first as `Allow: /`.
+        yield from insertion(before, no_rule, must_be_safe=must_be_safe)
 
 
 @rule("rule-before-user-agent", Scope.GROUPS)
@@ -33,11 +50,13 @@ def rule_before_user_agent(file: Subject) -> Iterator[Finding]:
                 if googles and googles[0].line < line.number
                 else "it applies to no crawler."
             ),
-            'Put "User-agent: *" above it, or move it into a group.',
+            "Move it into the group of the crawlers that it is meant for.",
+            partial(_opening_group, file),
+            "before any group",
         )
 
 
-@rule("empty-group", Scope.GROUPS)
+@rule("empty-group", Scope.GROUPS, never_error=True)
 def empty_group(file: Subject) -> Iterator[Finding]:
     """The last group has no rule.
 
@@ -49,12 +68,15 @@ def empty_group(file: Subject) -> Iterator[Finding]:
     with_rules = {name.lower() for other in earlier for name in other.names}
     freed = [name for name in last.names if name != "*" and name.lower() not in with_rules]
     audience = f" for {listed(freed)}" if freed else ""
+    may_mean_a_block = bool(freed) and not last.settings
+    end = max([last.agents[-1].line, *(setting.line for setting in last.settings)])
     yield Finding(
         last.line,
-        "warning" if freed and not last.settings else "info",
+        "warning" if may_mean_a_block else "info",
         f"The last group has no Allow or Disallow line, so it blocks nothing{audience}. "
         "A group added after it would join it.",
         'End it with a rule: "Disallow: /" blocks everything, and an empty "Disallow:" nothing.',
+        partial(_closing_rule, end + 1, True) if last.settings else None,
     )
 
 
@@ -95,5 +117,6 @@ def _joined(section: Section, file: Subject) -> Iterator[Finding]:
             f"{effect}, because {cause}.",
             f'Only a rule ends a group. Add one, even an empty "Disallow:", before line {below.line} '
             "and after each earlier run of names.",
+            partial(_closing_rule, line + bool(keys), False) if severity == "error" else None,
         )
         return

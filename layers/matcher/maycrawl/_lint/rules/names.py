@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 from ..._base.octets import readable
 from ..._base.values import Severity
 from ..._base.wording import listed, quoted
-from ..._catalog import PREFERENCE_PREFIX, TRAINING_PREFERENCE, by_token, crawlers_in, other_names
+from ..._catalog import PREFERENCE_PREFIX, TOKEN, TRAINING_PREFERENCE, by_token, crawlers_in, other_names
+from ..._catalog.products import PRODUCTS
 from ..._core.agents import identify
 from ..._core.section import AgentLine
+from ..characters import has_markup, hidden_character
+from ..meaning import unglued
+from ..proposals import Proposal, rewrite
 from ..registry import Finding, Scope, Subject, rule
-from ..spelling import Speller
+from ..spelling import Speller, squash
 
 _VERSION = re.compile(r"[/ ]v?[0-9][0-9A-Za-z.]*")
 _STEPS_PER_NAME = 120
@@ -45,7 +49,9 @@ def malformed_user_agent(file: Subject) -> Iterator[Finding]:
             agent.value != agent.name and not _VERSION.fullmatch(agent.value, len(agent.name))
         ):
             file.reasoner.spend(_STEPS_PER_NAME + len(agent.value))
-            yield _malformed(agent, file)
+            line = file.document.line(agent.line)
+            if not (hidden_character(line) or has_markup(line) or squash(agent.value) in PRODUCTS):
+                yield _malformed(agent, file)
 
 
 def _malformed(agent: AgentLine, file: Subject) -> Finding:
@@ -77,10 +83,46 @@ def _malformed(agent: AgentLine, file: Subject) -> Finding:
     elif name.lower() not in by_token():
         effect += ", which a crawler with the longer name may not recognise"
     shown = quoted(value) if value else "An empty User-agent line"
-    return Finding(agent.line, severity, f"{shown} {effect}.", fix)
+    proposals = partial(_apart, file, agent, mentioned) if severity == "error" else None
+    return Finding(agent.line, severity, f"{shown} {effect}.", fix, proposals, "" if proposals else fix)
 
 
-@rule("retired-crawler", Scope.GROUPS)
+def _apart(file: Subject, agent: AgentLine, mentioned: list[str]) -> Iterator[Proposal]:
+    line = file.document.line(agent.line)
+    words = [word.strip(" \t\"'") for word in re.split("[,;|]", agent.value)]
+    if len(directives := unglued(line.directive)) == 1:
+        names = words if len(words) > 1 and all(map(TOKEN.fullmatch, words)) else mentioned
+        directives = [f"{line.key}: {name}" for name in dict.fromkeys(names)]
+    if directives:
+        yield from rewrite(line, *directives)
+
+
+def _renamed(file: Subject, agent: AgentLine, *names: str) -> Iterator[Proposal]:
+    line = file.document.line(agent.line)
+    return rewrite(line, *(f"{line.key}: {name}" for name in names))
+
+
+@rule("product-name", Scope.GROUPS)
+def product_name(file: Subject) -> Iterator[Finding]:
+    """A company's or a product's name stands in place of its crawler's."""
+    for agent in _other_values(file):
+        file.reasoner.spend(_STEPS_PER_NAME // 4)
+        if not (real := PRODUCTS.get(squash(agent.value))):
+            continue
+        missed = [name for name in real if name == "*" or not _reads_a_named_group(file, name)]
+        opening = f"No crawler reads the name {quoted(readable(agent.value))}."
+        if real == ("*",):
+            message = f"{opening} The name for all crawlers is *."
+        else:
+            message = f"{opening} The real {'names are' if len(real) > 1 else 'name is'} {listed(real)}."
+        if len(missed) < len(real):  # The owner knows the real names, and has chosen among them.
+            yield Finding(agent.line, "info", message, "The line does no harm, and can stay.")
+        else:
+            advice = "Name the crawlers that the group is meant for."
+            yield Finding(agent.line, "error", message, advice, partial(_renamed, file, agent, *real))
+
+
+@rule("retired-crawler", Scope.GROUPS, never_error=True)
 def retired_crawler(file: Subject) -> Iterator[Finding]:
     """A name is retired, or its operator does not document it."""
     harmless: dict[str, Finding] = {}
@@ -102,7 +144,18 @@ def retired_crawler(file: Subject) -> Iterator[Finding]:
         is_meant_to_block = file.surveyor.access(identify(agent.name)).level == "blocked"
         if is_meant_to_block and file.access[successor.token].level in ("open", "partial"):
             severity, message = "warning", f"{message} This group does not block {successor.token}."
-        yield Finding(agent.line, severity, message, f"Add User-agent: {successor.token} to the group.")
+        addition = (
+            partial(insertion, agent.line + 1, f"User-agent: {successor.token}")
+            if severity == "warning"
+            else None
+        )
+        yield Finding(
+            agent.line,
+            severity,
+            message,
+            f"If the group is meant for {successor.token} too, add that name.",
+            addition,
+        )
     # Copied block lists hold half a dozen old names that do no harm. Those share one note.
     if len(harmless) > 2:
         message = f"{listed(list(harmless), 8)} are retired, or not documented by their operators."
@@ -117,7 +170,11 @@ def misspelt_crawler(file: Subject) -> Iterator[Finding]:
     for agent in _other_values(file):
         file.reasoner.spend(_STEPS_PER_NAME // 2 + len(agent.name))
         name, other = agent.name, other_names().get(agent.name.lower())
-        if name.lower() in by_token() or (other and other.status != "mistyped"):
+        if (
+            name.lower() in by_token()
+            or squash(agent.value) in PRODUCTS
+            or (other and other.status != "mistyped")
+        ):
             continue
         meant = other.successor if other else _speller().suggest(name)
         if not meant or meant.lower() == name.lower():
@@ -129,4 +186,10 @@ def misspelt_crawler(file: Subject) -> Iterator[Finding]:
         else:
             severity, effect = "error" if is_sure else "warning", "to which this group does not apply"
         message = f"{quoted(name)} looks like a misspelling of {meant}, {effect}."
-        yield Finding(agent.line, severity, message, f"Write User-agent: {meant}.")
+        yield Finding(
+            agent.line,
+            severity,
+            message,
+            f"The documented name is {meant}.",
+            None if severity == "info" else partial(_renamed, file, agent, meant),
+        )

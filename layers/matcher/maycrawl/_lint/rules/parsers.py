@@ -1,7 +1,7 @@
 """The warning that real parsers read a file differently."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import combinations
 
 from ..._base.values import Rule
@@ -10,14 +10,16 @@ from ..._catalog import MAX_USER_AGENT_LENGTH, by_token
 from ..._core.agents import identify
 from ..._core.dialects import GENERAL_DIALECTS, Dialect
 from ..._core.matcher import Clause, Policy, RuleSet, allows
-from ..._proof.reasoning import STEPS_PER_GROUP, Reasoner, as_typed, shapes
+from ..._proof.reasoning import STEPS_PER_GROUP, as_typed, shapes
+from ..meaning import meaning, unglued
+from ..proposals import Proposal, rewrite
 from ..registry import Finding, Scope, Subject, rule
 
 _Sides = tuple[tuple[Dialect, Policy], ...]
 """One crawler's policy in each of two dialects."""
 
 
-@rule("parsers-disagree", Scope.EFFECTS)
+@rule("parsers-disagree", Scope.EFFECTS, never_error=True)
 def parsers_disagree(file: Subject) -> Iterator[Finding]:
     """Two real parsers give opposite verdicts on a path that a rule covers.
 
@@ -42,7 +44,7 @@ def parsers_disagree(file: Subject) -> Iterator[Finding]:
             suspects += [(clause, dialects[1]) for clause in only_theirs - only_ours]
             file.reasoner.spend(10 * len(suspects))
             suspects.sort(key=lambda suspect: (suspect[0].rule.line, suspect[0].pattern))
-            yield from _first_disagreement(suspects, sides, names, file.reasoner)
+            yield from _first_disagreement(suspects, sides, names, file)
 
 
 def _names_by_sides(file: Subject, dialects: tuple[Dialect, ...]) -> dict[_Sides, list[str]]:
@@ -64,14 +66,18 @@ def _names_by_sides(file: Subject, dialects: tuple[Dialect, ...]) -> dict[_Sides
 
 
 def _first_disagreement(
-    suspects: list[tuple[Clause, Dialect]], sides: _Sides, names: list[str], reasoner: Reasoner
+    suspects: list[tuple[Clause, Dialect]], sides: _Sides, names: list[str], file: Subject
 ) -> Iterator[Finding]:
+    reasoner = file.reasoner
+
     def verdicts(path: str) -> list[bool]:
         return [
             allows(reasoner.winner(policy, dialect.normalise(as_typed(path)))) for dialect, policy in sides
         ]
 
     for clause, dialect in suspects:
+        if _has_its_own_warning(file, clause.rule):
+            continue
         for shape in shapes(clause, dialect):
             if path := reasoner.example(shape, dialect, lambda path: len(set(verdicts(path))) == 2):
                 answers = " and ".join(
@@ -84,13 +90,31 @@ def _first_disagreement(
                     "warning",
                     f"For {listed(names)}, {quoted(path)} is {answers}: {cause}.",
                     fix,
+                    partial(_spaces_escaped, file, clause.rule.line),
                 )
                 return
 
 
+def _has_its_own_warning(file: Subject, suspect: Rule) -> bool:
+    """There the space parts a list, a remark or another directive from the path, and %20 would be no cure."""
+    if " " not in suspect.pattern:
+        return False
+    file.reasoner.spend(200 + 2 * len(suspect.pattern))
+    return len(unglued(str(suspect))) > 1 or meaning(suspect.type, suspect.pattern, ()) is not None
+
+
+def _spaces_escaped(file: Subject, number: int) -> Iterator[Proposal]:
+    line = file.document.line(number)
+    if " " in line.value and "/ " not in line.value:  # After a folder, words are more likely a remark.
+        yield from rewrite(line, f"{line.key}: {line.value.replace(' ', '%20')}")
+
+
 def _cause(suspect: Rule) -> tuple[str, str]:
     if " " in suspect.pattern or "\t" in suspect.pattern:
-        return "Google never matches a rule with a space in it", "Write a space as %20, and one path a line."
+        return (
+            "Google never matches a rule with a space in it",
+            "In a path, write a space as %20. Before a remark, put a #.",
+        )
     if suspect.type == "allow" and "/index.htm" in suspect.pattern:
         return (
             "Google takes an allowed index page to allow its folder",

@@ -1,0 +1,42 @@
+"""Whether a file is meant as a robots.txt at all."""
+
+import re
+from typing import Literal
+
+from .._base.octets import is_utf16, is_web_page
+
+Kind = Literal["robots", "web-page", "utf-16", "other"]
+WRONG_KINDS: dict[Kind, str] = {
+    "web-page": "a web page, not a robots.txt",
+    "utf-16": "UTF-16, which crawlers cannot read",
+    "other": "no robots.txt: none of its lines is a directive",
+}
+
+FRONT_MATTER = re.compile(r"\n---[ \t]*+(?:\n(?!---)[^\n]*+){0,30}\n---[ \t]*+(?![^\n])")
+"""What Jekyll and its like put at the start of a source file."""
+
+_WORKING_LINE = re.compile(
+    r"\n[ \t]*+(?:(user-agent)|((?:dis)?allow)|sitemap|crawl-delay)[ \t]*+:[^\n]*+", re.IGNORECASE
+)
+_DIRECTIVE_OR_TYPO = re.compile(
+    r"\n[^\nA-Za-z#]*+(?:[a-z]{0,5}(?:agent|allow)|user|dis+a|site.?map|crawl.?del|content-[su]|licen[sc]e|host|no[aif]|"
+    r"clean-|request-|visit-|acap-)[^\n:./#]{0,14}(?::|[ \t][/*]|(?<=agent)[ \t])",
+    re.IGNORECASE,
+)
+_CONTENT = re.compile(r"\n[ \t\x80-\xff]*+[^\s#]")
+
+
+def kind_of(data: bytes, octets: str) -> Kind:
+    if is_utf16(data):
+        return "utf-16"
+    if is_web_page(data):
+        return "robots" if _is_mostly_rules(octets) else "web-page"
+    start = matter.end() if (matter := FRONT_MATTER.match(octets)) else 0
+    return "other" if _CONTENT.search(octets, start) and not _DIRECTIVE_OR_TYPO.search(octets) else "robots"
+
+
+def _is_mostly_rules(octets: str) -> bool:
+    """A template may wrap a working file in some HTML. An article that quotes a few rules is far longer."""
+    lines = list(_WORKING_LINE.finditer(octets))
+    has_group = any(line[1] for line in lines) and any(line[2] for line in lines)
+    return has_group and 10 * sum(len(line[0]) for line in lines) >= len(octets)

@@ -1,0 +1,145 @@
+"""Applying the warnings' checked edits, one at a time, until none is left."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from .._base.values import SEVERITIES
+from .._base.wording import counted, listed
+from .._catalog import PURPOSES, crawlers, major_first, unconfirmed
+from .._core.agents import identify
+from .._core.document import Document
+from .._lint import BUDGETS_FOR_ALL
+from .._lint.edits import Editor, Trial
+from .._lint.registry import all_rules, known_words
+from .._lint.running import Found
+from .._proof import reasoning
+from .._proof.access import Surveyor
+from .._proof.reasoning import Budget, Reasoner, Undecided
+from .causes import Affected
+from .diff import compare
+
+_AI_PURPOSES = [purpose for purpose in PURPOSES if purpose.startswith("ai-")]
+_STANCE_ORDER = {"blocked": 0, "mostly-closed": 1}
+_STEPS_PER_DIFF = 30_000
+
+
+@dataclass(frozen=True, slots=True)
+class Repair:
+    code: str
+    line: int
+    """In the file as it was given."""
+    before: str
+    after: str
+    safe: bool
+    summary: tuple[Affected, ...]
+    """What this one edit changes."""
+    other_changes: tuple[str, ...]
+
+
+def read_repairs(words: Iterable[str] | str) -> frozenset[str]:
+    return known_words(words, "repair or warning code", ["safe", "all", *all_rules()])
+
+
+class Repairer:
+    def __init__(self, document: Document, wanted: frozenset[str], ignore: frozenset[str]) -> None:
+        self._wanted = wanted
+        self._codes = [
+            code
+            for code in all_rules()
+            if code in wanted or (wanted & {"safe", "all"} and code not in ignore)
+        ]
+        self._budget = Budget(BUDGETS_FOR_ALL * reasoning.WORK_BUDGET)
+        self._editor = Editor(document, self._budget)
+        self._origins = list(range(1, len(document.lines) + 2))
+        """Each line's number in the file as it was given."""
+        self._held_back: dict[tuple[str, int], str] = {}
+        self.repairs: list[Repair] = []
+        self.is_finished = False
+
+    def run(self) -> Document:
+        """Errors go first, in case the budget runs out."""
+        try:
+            while any(self._pass(severity) for severity in SEVERITIES):
+                pass
+            self.is_finished = True
+        except Undecided:
+            pass
+        self.repairs.sort(key=lambda repair: repair.line)
+        return self._editor.document
+
+    def notes(self) -> Iterator[str]:
+        for (code, line), danger in self._held_back.items():
+            yield (
+                f"The edit for line {line} is left out, because it would {danger}. To make it, repair "
+                f"{code} by name."
+            )
+        if not self.is_finished:
+            yield (
+                f"The work budget ran out after {counted(len(self.repairs), 'repair')}, so others may remain."
+            )
+
+    def _pass(self, severity: str) -> bool:
+        """From the bottom up, so that an edit moves no line that a later one needs."""
+        found = [
+            one
+            for code in self._codes
+            for one in self._editor.found(code)
+            if one.finding.severity == severity
+        ]
+        untouched, count = len(self._origins) + 1, len(self.repairs)
+        for one in sorted(found, key=lambda one: -(one.finding.line or 0)):
+            if (one.finding.line or 0) < untouched and (trial := self._accepted(one)):
+                untouched = min(untouched, trial.edit.line)
+                self._apply(one.code, trial)
+        return len(self.repairs) > count
+
+    def _accepted(self, stale: Found) -> Trial | None:
+        """An earlier edit may have cleared the warning, or changed what it needs."""
+        line = stale.finding.line
+        found = next((one for one in self._editor.found(stale.code) if one.finding.line == line), None)
+        if not found or not line or not (trial := self._editor.trial(found)):
+            return None
+        if trial.edit.safe or found.code in self._wanted:
+            return trial
+        if "all" not in self._wanted:
+            return None
+        if danger := _danger(self._editor.document, trial.result.document, self._budget):
+            self._held_back[found.code, self._origins[line - 1]] = danger
+            return None
+        return trial
+
+    def _apply(self, code: str, trial: Trial) -> None:
+        old, new, edit = self._editor.document, trial.result.document, trial.edit
+        summary, others = tuple[Affected, ...](), tuple[str, ...]()
+        if not edit.safe:
+            self._budget.spend(_STEPS_PER_DIFF + 10 * len(old.data))
+            made = compare(old, new, None, Reasoner(old, new, budget=self._budget))
+            if not made.complete:
+                raise Undecided
+            summary, others = made.summary, tuple(one.text for one in made.other_changes)
+        before = b"".join(old.data.splitlines(keepends=True)[edit.line - 1 : edit.end_line]).decode(
+            "utf-8", "replace"
+        )
+        origin = self._origins[edit.line - 1]
+        self.repairs.append(Repair(code, origin, before, edit.text, edit.safe, summary, others))
+        self._origins[edit.line - 1 : edit.end_line] = [origin] * len(edit.text.encode().splitlines())
+        self._editor = trial.result
+
+
+def _danger(old: Document, new: Document, budget: Budget) -> str | None:
+    """Why an edit needs its code named."""
+    search = (identify(crawler.token) for crawler in crawlers() if crawler.purpose == "search")
+    if closed := [
+        agent.name for agent in search if old.allows(agent, "/")[0] and not new.allows(agent, "/")[0]
+    ]:
+        return f"close the front page to {listed(major_first(closed))}"
+    surveyors = [Surveyor(one, Reasoner(one, budget=budget)) for one in (old, new)]
+    names = [crawler.token for crawler in crawlers() if crawler.purpose in _AI_PURPOSES]
+    let_in = []
+    for name in [*names, *(name for purpose in _AI_PURPOSES for name in unconfirmed(purpose))]:
+        was, now = (surveyor.access(identify(name)).stance for surveyor in surveyors)
+        if "unknown" in (was, now):
+            raise Undecided
+        if _STANCE_ORDER.get(now, 2) > _STANCE_ORDER.get(was, 2):
+            let_in.append(name)
+    return f"let in {listed(let_in)}" if let_in else None

@@ -1,0 +1,127 @@
+"""Checking a proposed edit: it is applied, and the result is parsed and linted."""
+
+from collections import Counter
+from functools import cached_property
+from typing import NamedTuple
+
+from .._base.octets import readable
+from .._base.values import Edit
+from .._base.wording import listed, quoted
+from .._core.document import Document
+from .._proof.reasoning import Budget, Reasoner
+from .._proof.safety import first_effect
+from .proposals import Proposal
+from .registry import all_rules
+from .running import Found, Runner
+
+_STEPS_PER_TRIAL = 12_000
+_STEPS_PER_LINE = 200
+_STEPS_PER_BYTE = 4
+
+
+class Trial(NamedTuple):
+    edit: Edit
+    advice: str
+    """The edit and its effect, in words."""
+    result: "Editor"
+
+
+class Editor:
+    """Tries edits on one file. Any call raises Undecided when the budget runs out."""
+
+    def __init__(self, document: Document, budget: Budget) -> None:
+        self.document = document
+        self._budget = budget
+        self._runner = Runner(document, budget)
+        self._found: dict[str, list[Found]] = {}
+
+    def found(self, code: str) -> list[Found]:
+        if code not in self._found:
+            applies = all_rules()[code] in self._runner.rules
+            self._found[code] = list(self._runner.run(all_rules()[code], self._budget)) if applies else []
+        return self._found[code]
+
+    @cached_property
+    def _errors(self) -> list[Found]:
+        codes = (rule.code for rule in self._runner.rules if not rule.never_error)
+        return [one for code in codes for one in self.found(code) if one.finding.severity == "error"]
+
+    def trial(self, found: Found) -> Trial | None:
+        """The first of a finding's proposals that clears it and brings no new error."""
+        document = self.document
+        if (
+            not found.finding.proposals
+            or document.kind != "robots"
+            or document.truncated
+            or not document.is_quotable
+        ):
+            return None
+        for proposal in found.finding.proposals():
+            self._budget.spend(
+                _STEPS_PER_TRIAL
+                + _STEPS_PER_LINE * len(document.lines)
+                + _STEPS_PER_BYTE * len(document.data)
+            )
+            if (edit := _as_edit(document, proposal)) is None:
+                continue
+            result = Editor(Document(applied(document.data, edit), document.source), self._budget)
+            if result.document.kind != "robots" or not self._is_cured(found, proposal, result):
+                continue
+            effect = first_effect(
+                document, result.document, Reasoner(document, result.document, budget=self._budget)
+            )
+            if not (effect and proposal.must_be_safe):
+                advice = f"{_in_words(proposal)} {effect or 'This changes nothing for any crawler.'}"
+                return Trial(Edit(edit.line, edit.end_line, edit.text, safe=not effect), advice, result)
+        return None
+
+    def _is_cured(self, found: Found, proposal: Proposal, result: "Editor") -> bool:
+        def place(one: Found) -> tuple[str, int]:
+            """Lines are counted as they were before the edit. All that it wrote counts as its first."""
+            line, past_end = one.finding.line or 0, proposal.line + len(proposal.lines)
+            return one.code, min(
+                line, proposal.line
+            ) if line < past_end else line - past_end + proposal.end_line + 1
+
+        def old_place(one: Found) -> tuple[str, int]:
+            line = one.finding.line or 0
+            return one.code, proposal.line if proposal.line <= line <= proposal.end_line else line
+
+        # A note may stay where a warning was, as when an old name stands beside its successor.
+        alike = (one for one in result.found(found.code) if one.finding.severity == found.finding.severity)
+        if old_place(found) in map(place, alike):
+            return False
+        return not Counter(map(place, result._errors)) - Counter(map(old_place, self._errors))
+
+
+def applied(data: bytes, edit: Edit) -> bytes:
+    lines = data.splitlines(keepends=True)
+    return b"".join([*lines[: edit.line - 1], edit.text.encode(), *lines[edit.end_line :]])
+
+
+def _as_edit(document: Document, proposal: Proposal) -> Edit | None:
+    """None where JSON could not carry the bytes."""
+    first, last, lines = proposal.line, proposal.end_line, proposal.lines
+    if first > len(document.lines) and not document.line(last).end:  # The last line must get its end first.
+        first, lines = last, (document.line(last).content, *lines)
+    if document.mark and last == 0:  # The mark must stay in front.
+        last, lines = 1, (*lines, document.line(1).content)
+    end = (first <= last and document.line(first).end) or document.line_end
+    mark = document.mark if first == 1 and lines and not proposal.drops_mark else b""
+    try:
+        return Edit(
+            first, last, (mark + "".join(line + end for line in lines).encode("latin-1")).decode(), False
+        )
+    except UnicodeDecodeError:
+        return None
+
+
+def _in_words(proposal: Proposal) -> str:
+    first, last = proposal.line, proposal.end_line
+    place = f"line {first}" if first == last else f"lines {first} to {last}"
+    if proposal.drops_mark:
+        return "Save the file as UTF-8 without a byte-order mark."
+    if not proposal.lines:
+        return f"Remove {place}."
+    texts = listed([quoted(readable(line.strip(" \t"))) for line in proposal.lines], 4, 200)
+    return f"Insert {texts} before line {first}." if last < first else f"Replace {place} with {texts}."

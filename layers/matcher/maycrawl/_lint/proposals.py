@@ -1,0 +1,51 @@
+"""Edits as rules propose them, before they are checked. All text is in octets."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .._core.dialects import RFC9309
+from .._core.document import Document
+from .._core.lines import Line
+
+
+class Proposal(NamedTuple):
+    line: int
+    end_line: int
+    """One less than `line` for an insertion."""
+    lines: tuple[str, ...]
+    must_be_safe: bool = False
+    """It is meant only to tidy, so it is dropped if it changes anything."""
+    drops_mark: bool = False
+
+
+def rewrite(line: Line, *directives: str, must_be_safe: bool = False) -> Iterator[Proposal]:
+    """Its indentation and comment stay."""
+    text = line._replace(end="").rewritten(directives, "\n")
+    yield Proposal(line.number, line.number, tuple(text.split("\n")) if text else (), must_be_safe)
+
+
+def insertion(before: int, *directives: str, must_be_safe: bool = False) -> Iterator[Proposal]:
+    yield Proposal(before, before - 1, directives, must_be_safe)
+
+
+def commented(line: Line, must_be_safe: bool = True) -> Iterator[Proposal]:
+    yield Proposal(
+        line.number, line.number, (f"{line.indent}# {line.content[len(line.indent) :]}",), must_be_safe
+    )
+
+
+def rule_removal(document: Document, number: int, must_be_safe: bool) -> Iterator[Proposal]:
+    """Without its only rule, a group would run on into the next. So it goes whole, or keeps an empty rule."""
+    line = document.line(number)
+    section = next((one for one in reversed(document.reading(RFC9309).sections) if one.line < number), None)
+    if section is None or len(section.rules) > 1:
+        yield from rewrite(line, must_be_safe=must_be_safe)
+        return
+    group = document.lines[section.line - 1 : number]
+    own = {number, *(agent.line for agent in section.agents)}
+    if not section.settings and all(not one.directive or one.number in own for one in group):
+        kept = tuple(one.comment.lstrip(" \t") for one in group if one.comment)
+        takes_gap = not kept and section.line > 1 and document.line(section.line - 1).is_blank
+        yield Proposal(section.line - takes_gap, number, kept, must_be_safe=True)
+    for no_rule in ("Disallow:", "Allow:"):  # Yandex reads the first as `Allow: /`.
+        yield from rewrite(line, no_rule, must_be_safe=must_be_safe)

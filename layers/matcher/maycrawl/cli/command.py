@@ -1,0 +1,52 @@
+"""What holds for every command: no option is dropped, and status 1 is always a finding."""
+
+import contextlib
+import os
+import sys
+import traceback
+from collections import Counter
+from typing import Any, NoReturn
+
+import typer
+from typer.core import TyperCommand, TyperOption
+
+from .._base.errors import InvalidParameter, MaycrawlError
+from .._jobs.gate import Status, error_status
+from .terminal import complain
+
+
+class Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        for option, count in Counter(self.make_parser(ctx).parse_args(args=list(args))[2]).items():
+            if count > 1 and isinstance(option, TyperOption) and not (option.multiple or option.is_flag):
+                _stop(f"{option.opts[0]} is given more than once, but takes one value.", Status.BAD_USAGE)
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> NoReturn:
+        """Each command returns its status."""
+        try:
+            if sys.stdout is None:
+                raise InvalidParameter("Standard output is closed.")
+            status = super().invoke(ctx)
+            sys.stdout.flush()
+        except MaycrawlError as error:
+            _stop(str(error), error_status(error))
+        except KeyboardInterrupt:
+            _stop("Stopped.", Status.INTERRUPTED)
+        except OSError as error:
+            _stop(f"Cannot write the result: {error.strerror}.", Status.UNSURE)
+        except Exception:
+            traceback.print_exc()
+            _stop("This is a fault in maycrawl, and no verdict.", Status.UNSURE)
+        raise typer.Exit(status)
+
+
+def _stop(message: str, status: Status) -> NoReturn:
+    with contextlib.suppress(OSError):
+        complain(message)
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again as it ends, and change the status.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    raise typer.Exit(status)

@@ -1,0 +1,109 @@
+"""Fetch outcomes that look alike are told apart."""
+
+import errno
+import gzip
+
+import pytest
+
+from tests.support.data import WORDPRESS
+from tests.support.site import PUBLIC, endless, redirect, reply
+
+PACKED = gzip.compress(WORDPRESS.encode())
+
+
+def report(api, site, page):
+    site.pages["/robots.txt"] = page
+    return api.get("/v1/robots", url="site.test", check="/wp-admin/").json
+
+
+@pytest.mark.parametrize(
+    ("page", "state"),
+    [
+        (reply("<html>", 202, x_amzn_waf_action="challenge"), "forbidden"),
+        (reply("<html>", 405, x_amzn_waf_action="captcha"), "forbidden"),
+        (reply("<html>", 503, cf_mitigated="challenge"), "forbidden"),
+        (reply("", 202), "forbidden"),
+        (reply(WORDPRESS, Content_Encoding="UTF-8"), "ok"),
+        (reply(WORDPRESS, Content_Encoding="none"), "ok"),
+        (reply(PACKED + b"<!-- cached -->", Content_Encoding="gzip"), "ok"),
+        (reply(WORDPRESS[:20], 206, Content_Range="bytes 0-19/109"), "unreachable"),
+        (
+            endless(b"HTTP/1.1 200 X\r\nTransfer-Encoding: chunked\r\n\r\n", b"1\r\n#\r\n" * 500),
+            "unreachable",
+        ),
+    ],
+    ids=[
+        "waf-202",
+        "waf-405",
+        "cloudflare",
+        "empty-202",
+        "utf-8",
+        "none",
+        "after-gzip",
+        "part",
+        "one-byte-chunks",
+    ],
+)
+def test_the_state(api, site, page, state):
+    found = report(api, site, page)
+    assert (found["state"], found["check"]["rule"] is not None) == (state, state == "ok")
+
+
+@pytest.mark.parametrize(
+    "page", [reply(status=406), reply(status=451), redirect("/robots.txt")], ids=["406", "451", "loop"]
+)
+def test_a_file_that_was_not_served_is_not_called_absent(api, site, page):
+    found = report(api, site, page)
+    assert (found["allowed"], found["is_absent"], "no robots.txt" in found["check"]["reason"]) == (
+        True,
+        False,
+        False,
+    )
+
+
+def test_a_busy_resolver_means_no_such_host(api, net):
+    def busy():
+        raise OSError(errno.EBUSY, "busy")
+
+    net.answers["site.test"] = busy
+    assert api.get("/v1/robots", url="site.test").json["code"] == "host-not-found"
+
+
+def test_http_is_suggested_only_where_no_scheme_was_typed(api, net):
+    net.dead.add(PUBLIC)
+    bare, full = (
+        api.get("/v1/robots", url=url).json["warnings"][0] for url in ("site.test", "https://site.test")
+    )
+    assert ("http://site.test" in bare["fix"], "http://" in full["fix"], "30 days" in bare["message"]) == (
+        True,
+        False,
+        True,
+    )
+
+
+def test_a_pages_address_keeps_its_answer_and_warns(api, site):
+    site.pages["/robots.txt"] = reply(WORDPRESS)
+    found = api.get("/v1/robots", url="site.test/wp-admin/x").json
+    assert (found["allowed"], found["warnings"][0]["fix"]) == (True, "Add check=/wp-admin/x to the request.")
+
+
+def test_llms_txt_behind_a_redirect_and_beside_a_failure(api, site):
+    site.pages |= {
+        "/robots.txt": reply(status=503),
+        "/llms.txt": redirect("https://other.test/docs/llms.txt"),
+        "/docs/llms.txt": reply("# T\n## S\n- [a](a.md)\n"),
+        "b.site.test/llms.txt": redirect("/docs/index.md"),
+        "/docs/index.md": reply("# T\n"),
+    }
+    assert (
+        api.get("/v1/audit", url="site.test").json["llms"]["sections"][0]["links"][0]["href"]
+        == "https://other.test/docs/a.md"
+    )
+    withheld = api.get("/v1/audit", url="b.site.test").json["llms"]
+    assert (withheld["text"], "withheld" in withheld["problem"]) == (None, True)
+
+
+@pytest.mark.parametrize("body", ["Page not found", '{"error": 404}', "# 404 Not Found\n"])
+def test_a_200_that_is_no_llms_txt(api, site, body):
+    site.pages["/llms.txt"] = reply(body)
+    assert api.get("/v1/audit", url="site.test").json["llms"]["state"] == "missing"
