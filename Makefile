@@ -1,22 +1,24 @@
 # Every target installs what it needs under .tools/. It takes Python 3.11 or later and make.
 PYTHON ?= python3
 PORT ?= 8000
+LINTED_REGIONS := us-east-1 eu-central-1 eu-north-1 ap-southeast-3 sa-east-1
 
 UV := .tools/uv/bin/uv
 DEV := .tools/dev/bin
 SAM := SAM_CLI_TELEMETRY=0 .tools/sam/bin/sam
-# Only `deploy` may reach AWS. Everything else gets dummy keys and an endpoint where nothing listens.
+# Only deploy, key, revoke and usage may reach AWS. Everything else gets dummy keys and an endpoint where nothing listens.
 NO_AWS := AWS_EC2_METADATA_DISABLED=true AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test \
 	AWS_DEFAULT_REGION=us-east-1 AWS_ENDPOINT_URL=http://127.0.0.1:9
 
-OPENAPI := PYTHONPATH=layers/matcher:functions/api .tools/layer/bin/python -c \
+LAYER := PYTHONPATH=layers/matcher:functions/api .tools/layer/bin/python
+OPENAPI := $(LAYER) -c \
 	"from maycrawl_api.http import assets; print(assets.openapi().text)"
 
-.PHONY: serve test web lint lint-python lint-js lint-template bench fuzz deploy pins clean \
-	build-MatcherLayer build-ApiFunction
+.PHONY: serve test web lint lint-python lint-js lint-template bench fuzz deploy smoke key revoke usage \
+	pins clean build-MatcherLayer build-ApiFunction build-KeeperFunction
 
 serve: .tools/layer/ready
-	@$(NO_AWS) PYTHONPATH=layers/matcher:functions/api .tools/layer/bin/python scripts/serve.py --port $(PORT) $(ARGS)
+	@$(NO_AWS) $(LAYER) scripts/serve.py --port $(PORT) $(ARGS)
 
 # The browser tests take axe-core from npm. Without npm they say so and skip.
 test: .tools/dev/ready .tools/sam/ready .tools/emulator/ready $(if $(shell command -v npm),node_modules/ready)
@@ -28,7 +30,7 @@ lint-python: .tools/dev/ready
 	$(DEV)/ruff check .
 	$(DEV)/ruff format --check .
 	$(DEV)/mypy
-	PYTHONPATH=layers/matcher:functions/api $(DEV)/lint-imports --no-cache
+	PYTHONPATH=layers/matcher:functions/api:functions/keeper $(DEV)/lint-imports --no-cache
 
 lint-js: node_modules/ready .tools/layer/ready
 	npm run --silent lint
@@ -38,20 +40,30 @@ lint-js: node_modules/ready .tools/layer/ready
 web: node_modules/ready .tools/layer/ready
 	$(OPENAPI) | node scripts/bundle.js
 
+# W2001 is off, because the translator puts AllowedOrigins' value in place of its name.
 lint-template: .tools/sam/ready
 	$(PYTHON) scripts/quiet_sam.py .tools/sam/config
 	$(NO_AWS) __SAM_CLI_APP_DIR=.tools/sam/config $(SAM) validate --lint
+	$(NO_AWS) .tools/sam/bin/python scripts/translate.py template.yaml >.tools/sam/translated.json
+	$(NO_AWS) .tools/sam/bin/cfn-lint --ignore-checks W2001 --regions $(LINTED_REGIONS) --template .tools/sam/translated.json
 
 bench: .tools/dev/ready
-	PYTHONPATH=.:layers/matcher:functions/api:scripts $(NO_AWS) $(DEV)/python -m tests.benchmarks $(ARGS)
+	PYTHONPATH=.:layers/matcher:functions/api:functions/keeper:scripts $(NO_AWS) $(DEV)/python -m tests.benchmarks $(ARGS)
 
 fuzz: .tools/dev/ready
 	$(UV) pip install --quiet --python $(DEV)/python --target .tools/fuzz atheris
 	PYTHONPATH=.:layers/matcher:.tools/fuzz $(DEV)/python tests/fuzz.py $(ARGS)
 
-deploy: .tools/sam/ready
+deploy: .tools/sam/ready .tools/layer/ready
 	$(SAM) build
-	$(SAM) deploy $(ARGS)
+	SAM_CLI_TELEMETRY=0 $(LAYER) scripts/deploy.py .tools/sam/bin/sam $(ARGS)
+
+# make puts URL, KEY, NAME and the like from its command line into the scripts' environment.
+smoke: .tools/layer/ready
+	@$(LAYER) scripts/smoke.py "$$URL"
+
+key revoke usage: .tools/layer/ready
+	@$(LAYER) scripts/keys.py $@ $(ARGS)
 
 # Hashed requirements files name no download address, as a uv.lock would.
 pins: $(UV)
@@ -78,9 +90,12 @@ node_modules/ready: package-lock.json
 	npm ci --silent --no-audit --no-fund
 	@touch $@
 
-# `sam build` calls these two, with ARTIFACTS_DIR set.
+# `sam build` calls these, with ARTIFACTS_DIR set.
 build-MatcherLayer: $(UV)
 	$(PYTHON) scripts/build.py layer "$(ARTIFACTS_DIR)"
 
 build-ApiFunction: $(UV)
 	$(PYTHON) scripts/build.py function "$(ARTIFACTS_DIR)"
+
+build-KeeperFunction: $(UV)
+	$(PYTHON) scripts/build.py keeper "$(ARTIFACTS_DIR)"

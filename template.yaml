@@ -11,7 +11,7 @@ Parameters:
     Type: Number
     Default: 5
     MinValue: 1
-    Description: Requests a second, for all callers together. This is what caps the bill.
+    Description: Requests a second, for all callers together.
   ThrottleBurst:
     Type: Number
     Default: 25
@@ -41,8 +41,56 @@ Parameters:
     Default: 0
     MinValue: 0
     Description: With AlertEmail, the account's monthly spend in US dollars that sends an alert. 0 sets none.
+  MonthlyCeiling:
+    Type: Number
+    Default: 0
+    MinValue: 0
+    Description: The most that this stack may spend in a month, in US dollars. 0 sets none.
+  CallerDailyLimit:
+    Type: String
+    Default: "0"
+    AllowedPattern: "^(0|[1-9][0-9]*)$"
+    Description: Requests to /v1/ a day from one caller without a key. 0 sets none.
+  RequireKey:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: Refuse /v1/ without a key. The page and the widget send none.
+  UploadAlarmBytes:
+    Type: Number
+    Default: 100000000
+    MinValue: 1
+    Description: With MonthlyCeiling and AlertEmail, the traffic in five minutes that closes the API.
+  WatchSites:
+    Type: String
+    Default: ""
+    MaxLength: 3000
+    AllowedPattern: "^ *$|^ *[^, ]+([, ]+[^, ]+){0,49}[, ]*$"
+    Description: Up to 50 sites, separated by commas, whose changes are sent to AlertEmail.
+  WatchSchedule:
+    Type: String
+    Default: rate(1 day)
+    AllowedPattern: '^$|^(rate|cron)\(.+\)$'
+    Description: When WatchSites are checked.
 
 Rules:
+  WatchNeedsAnAddress:
+    RuleCondition: !Not [!Equals [!Ref WatchSites, ""]]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref AlertEmail, ""]]
+        AssertDescription: WatchSites needs AlertEmail.
+  BudgetNeedsItsRegion:
+    RuleCondition: !Not [!Equals [!Ref MonthlyBudget, "0"]]
+    Assertions:
+      - Assert:
+          Fn::Contains:
+            - [ap-northeast-1, ap-northeast-2, ap-south-1, ap-southeast-1, ap-southeast-2, ca-central-1,
+               cn-north-1, cn-northwest-1, eu-central-1, eu-west-1, eu-west-2, eu-west-3, me-south-1,
+               sa-east-1, us-east-1, us-east-2, us-west-1, us-west-2]
+            - !Ref AWS::Region
+        AssertDescription: >-
+          CloudFormation cannot create a budget in this region. Leave MonthlyBudget at 0, and use
+          MonthlyCeiling, or make the budget in the Billing console.
   BudgetNeedsAnAddress:
     RuleCondition: !Not [!Equals [!Ref MonthlyBudget, "0"]]
     Assertions:
@@ -53,6 +101,10 @@ Conditions:
   HasReservedConcurrency: !Not [!Equals [!Ref ReservedConcurrency, "0"]]
   HasAlerts: !Not [!Equals [!Ref AlertEmail, ""]]
   HasBudget: !And [!Condition HasAlerts, !Not [!Equals [!Ref MonthlyBudget, "0"]]]
+  HasCeiling: !Not [!Equals [!Ref MonthlyCeiling, "0"]]
+  HasUploadAlarm: !And [!Condition HasAlerts, !Condition HasCeiling]
+  HasWatch: !And [!Not [!Equals [!Ref WatchSites, ""]], !Not [!Equals [!Ref WatchSchedule, ""]]]
+  HasKeeper: !Or [!Condition HasCeiling, !Condition HasWatch]
 
 Resources:
   Api:
@@ -61,11 +113,15 @@ Resources:
       CorsConfiguration:
         AllowOrigins: !Ref AllowedOrigins
         AllowMethods: [GET, HEAD, POST]
-        AllowHeaders: [content-type]
+        AllowHeaders: [content-type, x-api-key]
+        ExposeHeaders: [retry-after, ratelimit-limit, ratelimit-remaining, ratelimit-reset, cost-share-remaining]
         MaxAge: 7200
       DefaultRouteSettings:
         ThrottlingRateLimit: !Ref ThrottleRate
         ThrottlingBurstLimit: !Ref ThrottleBurst
+      # Nothing reads this. A new ceiling thus rewrites the stage, which reopens one that the keeper closed.
+      StageVariables:
+        ceiling: !Ref MonthlyCeiling
 
   ApiFunction:
     Type: AWS::Serverless::Function
@@ -89,6 +145,11 @@ Resources:
         Variables:
           CACHE_TABLE: !Ref CacheTable
           CACHE_SECONDS: !Ref CacheSeconds
+          METER_TABLE: !Ref MeterTable
+          MONTHLY_CEILING: !Ref MonthlyCeiling
+          CALLER_DAILY_LIMIT: !Ref CallerDailyLimit
+          REQUIRE_KEY: !Ref RequireKey
+          KEEPER_TOPIC: !If [HasCeiling, !Ref KeeperTopic, ""]
       Events:
         # One route, because the gateway throttles each route by itself.
         Everything:
@@ -114,6 +175,17 @@ Resources:
     Type: AWS::DynamoDB::Table
     DeletionPolicy: Delete
     UpdateReplacePolicy: Delete
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions: [{ AttributeName: pk, AttributeType: S }]
+      KeySchema: [{ AttributeName: pk, KeyType: HASH }]
+      TimeToLiveSpecification: { AttributeName: expires_at, Enabled: true }
+
+  # Keys, usage and watched files. It is there even while the meter is off, so that no setting can lose them.
+  MeterTable:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
     Properties:
       BillingMode: PAY_PER_REQUEST
       AttributeDefinitions: [{ AttributeName: pk, AttributeType: S }]
@@ -147,6 +219,123 @@ Resources:
               - Effect: Allow
                 Action: [logs:CreateLogStream, logs:PutLogEvents]
                 Resource: !GetAtt ApiLogs.Arn
+              - Effect: Allow
+                Action: [dynamodb:GetItem, dynamodb:UpdateItem]
+                Resource: !GetAtt MeterTable.Arn
+              - !If
+                - HasCeiling
+                - { Effect: Allow, Action: [sns:Publish], Resource: !Ref KeeperTopic }
+                - !Ref AWS::NoValue
+
+  KeeperFunction:
+    Type: AWS::Serverless::Function
+    Condition: HasKeeper
+    Metadata:
+      BuildMethod: makefile
+      ContextPath: .
+      WorkingDirectory: .
+    Properties:
+      CodeUri: functions/keeper
+      Handler: maycrawl_keeper.app.handler
+      Runtime: python3.13
+      Architectures: [arm64]
+      MemorySize: 512
+      Timeout: 300
+      Layers: [!Ref MatcherLayer]
+      Role: !GetAtt KeeperRole.Arn
+      LoggingConfig:
+        LogGroup: !Ref ApiLogs
+      Environment:
+        Variables:
+          API_ID: !Ref Api
+          THROTTLE_RATE: !Ref ThrottleRate
+          THROTTLE_BURST: !Ref ThrottleBurst
+          METER_TABLE: !Ref MeterTable
+          MONTHLY_CEILING: !Ref MonthlyCeiling
+          ALERT_TOPIC: !If [HasAlerts, !Ref Alerts, ""]
+          WATCH_SITES: !Ref WatchSites
+
+  KeeperRole:
+    Type: AWS::IAM::Role
+    Condition: HasKeeper
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: { Service: lambda.amazonaws.com }
+            Action: sts:AssumeRole
+      Policies:
+        - PolicyName: stage-meter-and-mail
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [apigateway:GET, apigateway:PATCH]
+                Resource: !Sub arn:${AWS::Partition}:apigateway:${AWS::Region}::/apis/${Api}/stages/*
+              - Effect: Allow
+                Action: [dynamodb:GetItem, dynamodb:UpdateItem]
+                Resource: !GetAtt MeterTable.Arn
+              - Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: !GetAtt ApiLogs.Arn
+              - !If
+                - HasAlerts
+                - { Effect: Allow, Action: [sns:Publish], Resource: !Ref Alerts }
+                - !Ref AWS::NoValue
+
+  KeeperTopic:
+    Type: AWS::SNS::Topic
+    Condition: HasCeiling
+
+  KeeperSubscription:
+    Type: AWS::SNS::Subscription
+    Condition: HasCeiling
+    Properties:
+      TopicArn: !Ref KeeperTopic
+      Protocol: lambda
+      Endpoint: !GetAtt KeeperFunction.Arn
+
+  KeeperTopicPermission:
+    Type: AWS::Lambda::Permission
+    Condition: HasCeiling
+    Properties:
+      FunctionName: !Ref KeeperFunction
+      Action: lambda:InvokeFunction
+      Principal: sns.amazonaws.com
+      SourceArn: !Ref KeeperTopic
+
+  ReviewRule:
+    Type: AWS::Events::Rule
+    Condition: HasCeiling
+    Properties:
+      ScheduleExpression: cron(1 * * * ? *)
+      Targets: [{ Id: keeper, Arn: !GetAtt KeeperFunction.Arn, Input: '{"task": "review"}' }]
+
+  ReviewPermission:
+    Type: AWS::Lambda::Permission
+    Condition: HasCeiling
+    Properties:
+      FunctionName: !Ref KeeperFunction
+      Action: lambda:InvokeFunction
+      Principal: events.amazonaws.com
+      SourceArn: !GetAtt ReviewRule.Arn
+
+  WatchRule:
+    Type: AWS::Events::Rule
+    Condition: HasWatch
+    Properties:
+      ScheduleExpression: !Ref WatchSchedule
+      Targets: [{ Id: keeper, Arn: !GetAtt KeeperFunction.Arn, Input: '{"task": "watch"}' }]
+
+  WatchPermission:
+    Type: AWS::Lambda::Permission
+    Condition: HasWatch
+    Properties:
+      FunctionName: !Ref KeeperFunction
+      Action: lambda:InvokeFunction
+      Principal: events.amazonaws.com
+      SourceArn: !GetAtt WatchRule.Arn
 
   Alerts:
     Type: AWS::SNS::Topic
@@ -202,9 +391,27 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref Alerts]
 
+  UploadAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: HasUploadAlarm
+    Properties:
+      AlarmDescription: The gateway carries far more data than usual. It bills uploads that the meter never sees.
+      Namespace: AWS/ApiGateway
+      MetricName: DataProcessed
+      Dimensions: [{ Name: ApiId, Value: !Ref Api }]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      Threshold: !Ref UploadAlarmBytes
+      ComparisonOperator: GreaterThanThreshold
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref KeeperTopic]
+
   Budget:
     Type: AWS::Budgets::Budget
     Condition: HasBudget
+    Metadata:
+      cfn-lint: { config: { ignore_checks: [E3006] } } # BudgetNeedsItsRegion keeps it out of the other regions.
     Properties:
       Budget:
         BudgetType: COST
@@ -223,3 +430,6 @@ Outputs:
   ApiId:
     Description: For mapping a custom domain.
     Value: !Ref Api
+  MeterTableName:
+    Description: For make key and make usage.
+    Value: !Ref MeterTable

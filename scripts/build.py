@@ -1,4 +1,4 @@
-"""Build the layer or the function for `sam build`: build.py layer|function FOLDER"""
+"""Build the layer or a function for `sam build`: build.py layer|function|keeper FOLDER"""
 
 import os
 import shutil
@@ -33,17 +33,27 @@ def build_layer(folder: Path, python: str) -> None:
     shutil.copytree(
         ROOT / "layers/matcher/maycrawl",
         target / "maycrawl",
-        ignore=shutil.ignore_patterns("__pycache__", "cli", "__main__.py"),
+        ignore=shutil.ignore_patterns("__pycache__", "cli", "integrations", "__main__.py"),
     )
     # botocore describes every AWS service, which is three quarters of the layer.
     services = [path for path in (target / "botocore/data").iterdir() if path.is_dir()]
     for path in (target / "bin", target / "boto3/data", *services):
-        if path.name != "dynamodb":
+        if path.name not in ("apigatewayv2", "dynamodb", "sns"):
             shutil.rmtree(path)
 
 
 def build_function(folder: Path) -> None:
     shutil.copytree(ROOT / "functions/api", folder, ignore=_NOT_SHIPPED, dirs_exist_ok=True)
+
+
+def build_keeper(folder: Path) -> None:
+    """It shares the meter's code with the API."""
+    shutil.copytree(ROOT / "functions/keeper", folder, ignore=_NOT_SHIPPED, dirs_exist_ok=True)
+    shutil.copytree(
+        ROOT / "functions/api/maycrawl_api",
+        folder / "maycrawl_api",
+        ignore=shutil.ignore_patterns("__pycache__", "bundles", "http", "service.py"),
+    )
 
 
 def main(what: str, folder: Path) -> None:
@@ -53,7 +63,7 @@ def main(what: str, folder: Path) -> None:
     if what == "layer":
         build_layer(folder, python)
     else:
-        build_function(folder)
+        (build_keeper if what == "keeper" else build_function)(folder)
     # Lambda's folders are read-only and SAM dates every file 1980, so the bytecode must not be checked.
     compile_all = ["-m", "compileall", "-q", "--invalidation-mode", "unchecked-hash", "-s", folder, folder]
     subprocess.run([python, *map(str, compile_all)], check=True)

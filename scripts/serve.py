@@ -17,6 +17,11 @@ Handler = Callable[[dict[str, Any], Any], dict[str, Any]]
 
 _GATEWAY_BODY_BYTES = 10 * 1024 * 1024
 _LOOPBACK = re.compile(r"(?:https?://)?(?:localhost|127\.0\.0\.1)(?::[0-9]+)?")
+_CORS = {
+    "Access-Control-Allow-Origin": "*",
+    "Access-Control-Allow-Headers": "content-type, x-api-key",
+    "Access-Control-Expose-Headers": "*",
+}
 # Powertools keeps the event on its class, as a Lambda instance serves one request at a time.
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -35,7 +40,7 @@ def gateway_event(
         "requestContext": {
             "requestId": str(uuid.uuid4()),
             "stage": "$default",
-            "http": {"method": method, "path": path},
+            "http": {"method": method, "path": path, "sourceIp": "127.0.0.1"},
         },
         "isBase64Encoded": bool(body),
     }
@@ -77,7 +82,7 @@ class _Request(BaseHTTPRequestHandler):
             reply = self.server.handler(event, SimpleNamespace(aws_request_id=str(uuid.uuid4())))
         body, headers = reply_body(reply), dict(reply["headers"])
         if _LOOPBACK.fullmatch(self.headers.get("Origin", "")):
-            headers |= {"Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "content-type"}
+            headers |= _CORS
         with contextlib.suppress(ConnectionError):  # The page aborts requests that an edit has outdated.
             self.send_response(reply["statusCode"])
             for name, value in (headers | {"Content-Length": str(len(body))}).items():

@@ -14,7 +14,7 @@ EMULATOR_URL = pytest.StashKey[str | None]()
 def pytest_configure(config):
     """No test may find real credentials, or ask the metadata address for some."""
     config.stash[EMULATOR_URL] = os.environ.get("AWS_ENDPOINT_URL")
-    for name in [name for name in os.environ if name.startswith("AWS_") or name == "CACHE_TABLE"]:
+    for name in [name for name in os.environ if name.startswith("AWS_") or name.endswith("_TABLE")]:
         del os.environ[name]
     os.environ.update(
         AWS_EC2_METADATA_DISABLED="true",

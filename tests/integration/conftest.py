@@ -3,8 +3,11 @@ import subprocess
 
 import pytest
 
+from maycrawl_api.aws import clients
 from tests.support.cli import COMMAND, ENVIRONMENT
 from tests.support.data import WORDPRESS
+from tests.support.dynamodb import FakeDynamoDB
+from tests.support.site import running
 
 
 @pytest.fixture
@@ -27,3 +30,11 @@ def cli(file):
         return done.returncode, done.stdout.decode(), done.stderr.decode()
 
     return run
+
+
+@pytest.fixture
+def dynamodb(monkeypatch):
+    with running(FakeDynamoDB()) as server:
+        monkeypatch.setenv("AWS_ENDPOINT_URL", server.url)
+        clients.client.cache_clear()
+        yield server

@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 import pytest
 
 from maycrawl import Fetched
+from maycrawl_api.aws import clients
 from maycrawl_api.aws.cache import FileCache, memory, table
 from maycrawl_api.service import Service
 from tests.support.api import Client
-from tests.support.dynamodb import FakeDynamoDB
-from tests.support.site import redirect, reply, running
+from tests.support.site import redirect, reply
 
 KEY = "https://site.test/robots.txt"
 
@@ -26,13 +26,6 @@ class Clock:
 @pytest.fixture
 def clock():
     return Clock()
-
-
-@pytest.fixture
-def dynamodb(monkeypatch):
-    with running(FakeDynamoDB()) as server:
-        monkeypatch.setenv("AWS_ENDPOINT_URL", server.url)
-        yield server
 
 
 @pytest.fixture
@@ -174,6 +167,7 @@ def test_the_answer_comes_when_the_table_is_down_or_talks_nonsense(instance, dyn
     dynamodb.faults["GetItem"] = "garbage"
     assert not cached(instance())
     monkeypatch.setenv("AWS_ENDPOINT_URL", "http://127.0.0.1:9")
+    clients.client.cache_clear()
     assert not cached(instance())
 
 

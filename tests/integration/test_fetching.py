@@ -33,7 +33,7 @@ OUTCOMES = {
     "gzip": (reply(ZIPPED, Content_Encoding="gzip"), (*OK, [])),
     "two gzip members": (reply(gzip.compress(b"#\n") + ZIPPED, Content_Encoding="gzip"), (*OK, [])),
     "204": (reply(status=204), ("ok", True, "no-group", [])),
-    "html": (reply("<html>\n" + TEXT), (*OK, ["html-instead-of-robots"])),
+    "html": (reply("<html>\n" + TEXT), (*OK, ["stray-html"])),
     **{str(status): (reply(TEXT, status), (*MISSING, [])) for status in (400, 404, 410, 451)},
     "loop": (redirect("/robots.txt"), (*MISSING, ["too-many-redirects"])),
     "no location": (reply(status=301), (*MISSING, ["broken-redirect"])),

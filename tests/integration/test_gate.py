@@ -78,7 +78,7 @@ def test_a_files_text_cannot_start_a_workflow_command(cli, file):
     name = file.parent / "a,b.txt"
     name.write_text(WORDPRESS + "::stop-commands::x%0A::error::y\u2028::error::z\n")
     [line] = cli("lint a,b.txt --format github")[1].splitlines()
-    assert line.startswith("::warning file=a%2Cb.txt,line=6,title=unknown-directive::")
+    assert line.startswith("::error file=a%2Cb.txt,line=6,title=invisible-character::")
     assert "%0A" not in line.replace("%250A", "")
 
 

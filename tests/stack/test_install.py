@@ -3,18 +3,29 @@
 import shutil
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
 import build
 from tests.support.data import ROOT, outside, outside_json
 
+COMMANDS = {
+    "check": 2,
+    "check --help": 0,
+    "check - --urls a.xml": 0,
+    "audit -": 0,
+    "audit - --format html": 0,
+    "audit - --path /a --path /b": 2,
+    "watch 127.0.0.1:9 --state state": 2,
+}
+
 
 def run(*command, **options):
     return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
 
 
-@pytest.mark.parametrize("kind", ["wheel", "git"])
+@pytest.mark.parametrize("kind", ["wheel", "git", "lowest"])
 def test_the_installed_command_gives_googles_verdicts(kind, tmp_path):
     if not build.UV.exists() or not shutil.which("git") or not (ROOT / ".git").exists():
         pytest.skip("this takes a git checkout and the tools that make test installs")
@@ -24,7 +35,23 @@ def test_the_installed_command_gives_googles_verdicts(kind, tmp_path):
         run(build.UV, "build", "--out-dir", tmp_path, ROOT)  # By way of the sdist, which is thus tested too.
         [source] = tmp_path.glob("*.whl")
     run(build.UV, "venv", "--python", sys.executable, tmp_path / "venv")
-    run(build.UV, "pip", "install", "--python", tmp_path / "venv/bin/python", source)
+    install = [build.UV, "pip", "install", "--python", tmp_path / "venv/bin/python"]
+    if kind == "lowest":
+        declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+        install += [one.split(",")[0].replace(">=", "==") for one in declared]
+        source = ROOT
+    run(*install, source)
+    for line, status in COMMANDS.items():
+        (tmp_path / "a.xml").write_text("<urlset><url><loc>/a</loc></url></urlset>")
+        done = subprocess.run(
+            [tmp_path / "venv/bin/maycrawl", *line.split()],
+            cwd=tmp_path,
+            env={},
+            input="",
+            capture_output=True,
+            text=True,
+        )
+        assert (done.returncode, "Traceback" in done.stderr) == (status, False), (line, done.stderr)
     for expected in (True, False):
         case = next(one for one in verdicts if one["google"] is expected)
         command = [tmp_path / "venv/bin/maycrawl", "check", outside("real") / case["file"], case["url"]]

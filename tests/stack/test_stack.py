@@ -23,10 +23,11 @@ from tests.support.site import PUBLIC, running
 # Only lo is up, so nothing that runs in here can reach another machine.
 SEAL = f"""
 ip link set lo up && ip addr add {PUBLIC}/32 dev lo && ip addr add 10.0.0.7/32 dev lo &&
-mount --bind "$1" /etc/hosts && shift && exec "$@"
+mount --bind "$1" /etc/hosts && mount --bind "$2" /etc/nsswitch.conf && shift 2 && exec "$@"
 """
 HOSTS = (
-    f"127.0.0.1 localhost\n{PUBLIC} site.test audited.site.test page.site.test\n10.0.0.7 inside.site.test\n"
+    f"127.0.0.1 localhost\n{PUBLIC} site.test audited.site.test page.site.test api.site.test\n10.0.0.7 "
+    "inside.site.test\n"
 )
 
 
@@ -56,7 +57,17 @@ def test_real_aws_is_refused(endpoint):
 
 def sealed(folder):
     (folder / "hosts").write_text(HOSTS)
-    command = ["unshare", "-nm" if os.geteuid() == 0 else "-rnm", "sh", "-c", SEAL, "sh", folder / "hosts"]
+    (folder / "nsswitch").write_text("hosts: files\n")  # So that an unknown name does not exist.
+    command = [
+        "unshare",
+        "-nm" if os.geteuid() == 0 else "-rnm",
+        "sh",
+        "-c",
+        SEAL,
+        "sh",
+        folder / "hosts",
+        folder / "nsswitch",
+    ]
     if not shutil.which("unshare") or subprocess.run([*command, "true"], capture_output=True).returncode:
         pytest.skip("this machine cannot make a network namespace (it takes unshare and ip)")
     return command

@@ -36,7 +36,12 @@ def crash(error: Exception) -> None:
     logger.error("unexpected error", error=type(error).__name__, frames=frames)
 
 
-def end(route: str | None, status: int, seconds: float) -> None:
+def end(route: str | None, status: int, seconds: float, is_thrifty: bool = False) -> None:
+    """A metric is billed by the hour and cannot be metered. So under a ceiling, only the alarm's is kept."""
+    if is_thrifty:
+        logger.append_keys(
+            counts={metric: _counts.pop(metric) for metric in list(_counts) if metric != "CacheFailure"}
+        )
     logger.info("request", route=route, status=status, ms=round(seconds * 1000, 1))
     if _counts:
         for metric, value in _counts.items():

@@ -18,6 +18,7 @@ LOCKED_DOWN = "default-src 'none'; frame-ancestors 'none'"
 
 PROBLEMS = {
     "invalid-parameter": (400, "A parameter or the body is missing, malformed or over its limit."),
+    "invalid-key": (401, "The key is unknown or revoked, or this API needs one."),
     "not-found": (404, "There is no such route."),
     "method-not-allowed": (405, "The route does not take this method."),
     "body-too-large": (413, "The body is over 2 MiB."),
@@ -27,6 +28,9 @@ PROBLEMS = {
     ),
     "host-not-found": (422, "DNS says that the host does not exist."),
     "fix-refused": (422, "No edit could be proven to do what was asked and nothing else."),
+    "quota-exceeded": (429, "The caller's allowance for the day is used up. See Retry-After."),
+    "ceiling-reached": (503, "The operator's spending limit for the day is reached. See Retry-After."),
+    "meter-unavailable": (503, "The meter cannot be reached, so nothing is spent. See Retry-After."),
     "internal-error": (500, "A fault on our side. It says nothing about the site."),
 }
 

@@ -28,7 +28,7 @@ def allows(clause: Clause | None) -> bool:
 
 
 def covers_everything(pattern: str) -> bool:
-    return pattern != "" and not pattern.removeprefix("/").strip("*")
+    return pattern != "" and not pattern.removeprefix("/").replace("*$", "*").strip("*")
 
 
 def literal_parts(pattern: str) -> list[str]:

@@ -11,8 +11,8 @@ from .._base.octets import excerpt
 from .._base.paths import first_part
 from .._base.wording import quoted
 from .._jobs.audit import Audit, audit
+from .._jobs.cells import is_site_cell
 from .._jobs.lists import MAX_LIST_BYTES, read_sites, read_urls
-from .._jobs.lists.cells import is_site_cell
 from .._robots import Robots, parse
 from .site import audit_site, fetch
 

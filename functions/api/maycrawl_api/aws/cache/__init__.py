@@ -11,7 +11,7 @@ from dataclasses import replace
 from maycrawl import AddressRefused, Fetched, Origin
 from maycrawl.hosting import fetch_files
 
-from .. import telemetry
+from .. import consumption, telemetry
 from .memory import Copy, Memory
 from .table import Entry, Table, TableFailure
 
@@ -21,6 +21,7 @@ FRESH_SECONDS = 30
 """`fresh` does not refetch a younger file, so that nobody can use us to hammer a site."""
 TRUSTED_SECONDS = 50
 """Then a copy in memory is compared with the table, where another instance may have put a newer file."""
+_BYTES_SENT_A_FETCH = 5000
 
 Files = dict[str, Fetched]
 Fetch = Callable[[Origin, Sequence[str]], Files]
@@ -100,6 +101,7 @@ class FileCache:
         }
 
     def _fetch_and_store(self, origin: Origin, names: list[str], table: Table | None) -> Files:
+        consumption.current.bytes_out += _BYTES_SENT_A_FETCH * len(names)
         try:
             files = self._fetch(origin, names)
         except AddressRefused:

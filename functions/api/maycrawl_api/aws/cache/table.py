@@ -1,12 +1,12 @@
 """Fetched files in DynamoDB, shared by all instances.
 
 An item is `pk` (the file's address), `expires_at`, `format`, `fetched_at`, `about` (JSON) and `body` (zlib).
-The cache is
-disposable: to change the layout, raise FORMAT, and older items become misses.
+The cache is disposable: to change the layout, raise FORMAT, and older items become misses.
 """
 
 import contextlib
 import json
+import math
 import time
 import zlib
 from collections.abc import Callable, Sequence
@@ -16,6 +16,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from maycrawl import Fetched, MaycrawlError, Origin
 from maycrawl.hosting import MAX_FILE_BYTES, Deadline, in_background
+
+from .. import clients, consumption
 
 if TYPE_CHECKING:
     from mypy_boto3_dynamodb import DynamoDBClient
@@ -44,26 +46,31 @@ class TableFailure(Exception):
 class Table:
     def __init__(self, name: str) -> None:
         self._name = name
+        self._sizes: dict[str, int] = {}
+        """Of the items that were read last."""
 
     @cached_property
     def _client(self) -> "DynamoDBClient":
-        import boto3
-        from botocore.config import Config
-
-        limits = Config(
-            connect_timeout=TIMEOUT_SECONDS, read_timeout=TIMEOUT_SECONDS, retries={"total_max_attempts": 1}
-        )
-        return boto3.session.Session().client("dynamodb", config=limits)
+        client: DynamoDBClient = clients.client("dynamodb", TIMEOUT_SECONDS)
+        return client
 
     def get(self, urls: Sequence[str]) -> dict[str, Entry | None]:
-        def get_one(client: "DynamoDBClient", url: str) -> Entry | None:
-            return _decode(url, client.get_item(TableName=self._name, Key={"pk": {"S": url}}).get("Item", {}))
+        def get_one(client: "DynamoDBClient", url: str) -> Item:
+            return client.get_item(TableName=self._name, Key={"pk": {"S": url}}).get("Item", {})
 
-        return dict(zip(urls, self._each(get_one, urls), strict=True))
+        self._sizes = dict.fromkeys(urls, MAX_STORED_BYTES)  # If no answer comes, the worst is assumed.
+        try:
+            items = dict(zip(urls, self._each(get_one, urls), strict=True))
+            self._sizes = {url: _size(item) for url, item in items.items()}
+        finally:
+            consumption.current.read_units += sum(math.ceil(size / 4096) for size in self._sizes.values()) / 2
+        return {url: _decode(url, item) for url, item in items.items()}
 
     def put(self, files: Sequence[tuple[Fetched, int]]) -> None:
-        items = [_encode(file, expires_at) for file, expires_at in files]
-        self._each(self._put_unless_outdated, items)
+        items = {file.url: _encode(file, expires_at) for file, expires_at in files}
+        for url, item in items.items():  # A write is billed by the larger of the old item and the new.
+            consumption.current.write_units += math.ceil(max(_size(item), self._sizes.get(url, 0)) / 1024)
+        self._each(self._put_unless_outdated, list(items.values()))
 
     def _put_unless_outdated(self, client: "DynamoDBClient", item: Item) -> None:
         """A slow fetch must not overwrite a later one."""
@@ -84,6 +91,12 @@ class Table:
             return [future.result(deadline.left()) for future in pending]
         except Exception as error:  # Whatever went wrong, the answer must still come.
             raise TableFailure(type(error).__name__) from error
+
+
+def _size(item: Item) -> int:
+    return _BYTES_OF_NAMES + sum(
+        len(value) for typed in item.values() for value in typed.values() if isinstance(value, str | bytes)
+    )
 
 
 def _encode(file: Fetched, expires_at: int) -> Item:

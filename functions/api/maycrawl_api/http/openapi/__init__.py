@@ -71,6 +71,20 @@ _MANY_URLS = {
 }
 _FETCH_ERRORS = ("invalid-parameter", "address-refused", "host-not-found")
 _BODY_ERRORS = ("invalid-parameter", "body-too-large")
+_CALLER_ERRORS = ("invalid-key", "quota-exceeded")
+_HEADERS = {
+    "Retry-After": "Seconds until it is worth trying again.",
+    "RateLimit-Limit": "The caller's requests a day, where there is a limit.",
+    "RateLimit-Remaining": "How many of them are left.",
+    "RateLimit-Reset": "Seconds until 00:00 UTC, when the allowance renews.",
+    "Cost-Share-Remaining": (
+        "Without a key: what was left of the caller's share of the day's sum, from 1 to 0."
+    ),
+}
+
+
+def _headers(*names: str) -> Json:
+    return {name: {"description": _HEADERS[name], "schema": {"type": "number"}} for name in names}
 
 
 def _operation(
@@ -87,17 +101,31 @@ def _operation(
     if "/" in reply:
         responses["304"] = {"description": "The ETag still holds."}
     by_status: dict[int, list[str]] = {}
-    for code in (*errors, "internal-error"):
+    is_call = "/" not in reply
+    for code in (
+        *errors,
+        *_CALLER_ERRORS * is_call,
+        "ceiling-reached",
+        "meter-unavailable",
+        "internal-error",
+    ):
         by_status.setdefault(PROBLEMS[code][0], []).append(code)
     for status, codes in by_status.items():
         problem = {"application/problem+json": {"schema": ref("Problem")}}
         responses[str(status)] = {"description": ", ".join(codes), "content": problem}
-    responses["429"] = {"description": "throttled by the gateway"}
+    responses.setdefault("429", {"description": "throttled by the gateway"})
+    for refusal in ("429", "503"):
+        responses[refusal]["headers"] = _headers("Retry-After")
+    if is_call:
+        responses["200"]["headers"] = _headers(*list(_HEADERS)[1:])
+        responses["429"]["description"] += ", or throttled by the gateway"
+        responses["429"]["content"]["application/json"] = {}
     operation = {
         "operationId": name,
         "summary": summary,
         "parameters": parameters or [],
         "responses": responses,
+        "security": [{}, {"key": []}] if is_call else [],
     }
     return operation | ({"requestBody": body} if body else {})
 
@@ -178,11 +206,15 @@ def document() -> Json:
         "info": {
             "title": "maycrawl",
             "version": __version__,
-            "description": "Which crawlers a robots.txt lets in, and which line decides. It needs no key. "
-            "A missing, forbidden or unreachable file is an answer and no error, so look at the state field. "
+            "description": "Which crawlers a robots.txt lets in, and which line decides. A key is needed "
+            "only where the operator says so. A missing, forbidden or unreachable file is an answer and no "
+            "error, so look at the state field. "
             "A reply is at most 2 MB, and omitted names the fields that were shortened.",
         },
         "servers": [{"url": "."}],
         "paths": paths,
-        "components": {"schemas": SCHEMAS},
+        "components": {
+            "schemas": SCHEMAS,
+            "securitySchemes": {"key": {"type": "apiKey", "in": "header", "name": "x-api-key"}},
+        },
     }

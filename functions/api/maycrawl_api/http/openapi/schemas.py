@@ -289,7 +289,7 @@ SCHEMAS: Json = {
             )
         ),
         notes=_TEXTS,
-        unmet=_about(_TEXTS, "Crawlers that stay blocked because Googlebot is shut out too."),
+        unmet=_about(_TEXTS, "Crawlers that were to be allowed and are not. A note says why."),
         omitted=_OMITTED,
     ),
     "Catalog": _object(crawlers=_list(ref("Crawler"))),

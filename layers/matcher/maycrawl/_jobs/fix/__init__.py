@@ -37,7 +37,7 @@ class Fix:
     """Whether `changes` lists all. The edit itself is always verified in full."""
     notes: tuple[str, ...]
     unmet: tuple[str, ...]
-    """Crawlers that were to be allowed and stay blocked, because Googlebot is shut out too."""
+    """Crawlers that were to be allowed and are not. A note says why."""
     summary: tuple[Affected, ...] = ()
     """The changes again, one entry for each cause."""
     other_changes: tuple[SettingChange, ...] = ()
@@ -87,7 +87,7 @@ def fix(
             "The file is too large or intricate to prove what an edit would do. Nothing was changed."
         ) from None
     is_same = new.data == old.data
-    if is_same and not plan.unmet:
+    if is_same and not (plan.unmet or plan.tangled):
         has_wish = request.block or request.allow or signals
         said.insert(
             0,
@@ -102,7 +102,7 @@ def fix(
         made.changes,
         made.complete,
         tuple(said),
-        tuple(plan.unmet),
+        (*plan.unmet, *plan.tangled),
         made.summary,
         made.other_changes,
         tuple(repairer.repairs),

@@ -44,7 +44,13 @@ def notes(new: Document, plan: Plan) -> Iterator[str]:
             "Googlebot was blocked from the whole site. The allowed crawlers now get its rules without that "
             "block, so check that the site is meant to be public."
         )
-    elif plan.unmet:
+    elif plan.tangled:
+        yield (
+            f"The rules for {listed(plan.tangled)} are unchanged. Their wildcards cross "
+            "Googlebot's, so joining the two "
+            "would take a mass of rules. Remove their own group if they should read the general one."
+        )
+    if plan.unmet:
         yield (
             "Googlebot is itself blocked from the whole site, so it has no rules worth copying, "
             f"and nothing was changed for {listed(plan.unmet)}. Allow Googlebot or search in the "

@@ -16,6 +16,8 @@ from ..._proof.settings import SettingsReader
 from .request import Request
 from .union import Union, rule_line
 
+_FEW_RULES = 50
+
 
 class Special(Enum):
     BLOCK = "the whole site is closed"
@@ -42,6 +44,8 @@ class Plan:
         self.allowed: tuple[str, ...] = ()
         self.pinned: list[str] = []
         self.unmet: list[str] = []
+        self.tangled: list[str] = []
+        """Left as they are, since adding Googlebot's access to theirs would take a mass of rules."""
 
         self._old = old
         self._reasoner = Reasoner(old)
@@ -108,9 +112,14 @@ class Plan:
                 self._opened[key] = self._open(*key)
             if opened := self._opened[key]:
                 lines, is_model = opened
+                written = len(self._model_rules) + sum(len(rule_set.clauses) for rule_set in key[0])
+                if len(lines) > max(2 * written, _FEW_RULES):
+                    self.tangled.append(name)
+                    continue
                 self._give(
                     name, Special.NO_GROUP if is_model and self._falls_on_model(agent, asked) else lines
                 )
+        self.allowed = tuple(name for name in self.allowed if name not in self.tangled)
         if "ai-training" in self.request.allowed_purposes:
             objection = self._old.policy(identify(TRAINING_PREFERENCE))
             if not allows(self._reasoner.winner(objection, self._reasoner.general_path(EVERY_PATH))):

@@ -4,6 +4,7 @@ Simply joining the two lists would not do: a long Disallow from one would beat a
 """
 
 from collections.abc import Iterator
+from itertools import chain
 
 from ..._base.values import Rule
 from ..._core.dialects import LITERAL_DOLLAR, LITERAL_STAR, Dialect
@@ -47,20 +48,25 @@ class Union:
         def is_beyond(path: str) -> bool:
             return [allows(reasoner.winner(policy, path)) for policy in (new, *self._both)] == [1, 0, 0]
 
-        def is_partly_open(shape: Shape) -> bool:
-            """False only where `new` blocks every path of the shape."""
+        def parts(shape: Shape) -> Iterator[Shape]:
+            """`new` allows some path of the shape only if it allows the general path of one of these."""
+            yield shape
             floor = reasoner.winner(new, reasoner.general_path(shape))
-            if floor is None or floor.allows:
-                return True
-            parts = self._overlaps([shape], self._shapes(new, allowing=True, above=floor.strength))
-            return any(allows(reasoner.winner(new, reasoner.general_path(part))) for part in parts)
+            yield from self._overlaps(
+                [shape], self._shapes(new, allowing=True, above=floor.strength if floor else -1)
+            )
 
-        opened = self._shapes(new, allowing=True)
+        def is_partly_open(shape: Shape) -> bool:
+            return any(allows(reasoner.winner(new, reasoner.general_path(part))) for part in parts(shape))
+
         these, those = (list(filter(is_partly_open, self._shapes(one, allowing=False))) for one in self._both)
-        closed = list(self._overlaps(these, those))
-        for shape in (*closed, *self._overlaps(closed, opened)):
-            if path := reasoner.example(shape, self._dialect, is_beyond):
-                return path
+        # A shape that both close holds all its overlaps with the others.
+        shared = [shape for shape in these if shape in those]
+        own = ([shape for shape in side if shape not in shared] for side in (these, those))
+        for shape in chain(shared, self._overlaps(*own)):
+            for part in parts(shape):
+                if path := reasoner.example(part, self._dialect, is_beyond):
+                    return path
         return None
 
     def _allows(self, shape: Shape) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..._base.errors import InvalidParameter
 from ..._base.wording import quoted
-from .cells import is_site_cell, url_fault
+from ..cells import is_site_cell, url_fault
 from .packing import unpacked
 from .sitemaps import Entry, entries, is_xml
 from .tables import column_of

@@ -13,7 +13,7 @@ from ..._core.agents import identify
 from ..._core.section import AgentLine
 from ..characters import has_markup, hidden_character
 from ..meaning import unglued
-from ..proposals import Proposal, rewrite
+from ..proposals import Proposal, insertion, rewrite
 from ..registry import Finding, Scope, Subject, rule
 from ..spelling import Speller, squash
 

@@ -2,8 +2,8 @@
 
 import re
 
-from ..._base.errors import InvalidParameter
-from ..._base.paths import first_part, split_url
+from .._base.errors import InvalidParameter
+from .._base.paths import first_part, split_url
 
 _START = re.compile(
     r"https?://[^/?#\s]+(?:[/?#]|$)|/|[^\s/:]+[./]\S*(?: |$)|[^\s/:]+:[0-9]+(?:[/?#]|$)", re.IGNORECASE

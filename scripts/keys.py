@@ -1,0 +1,72 @@
+"""Issue and revoke keys, and list their usage: keys.py key|revoke|usage [OPTION OF sam deploy]...
+
+make passes NAME, LIMIT and MONTH in the environment. METER_TABLE there stands in for the stack.
+"""
+
+import os
+import re
+import sys
+from datetime import UTC, datetime
+
+from botocore.exceptions import BotoCoreError, ClientError
+
+from maycrawl import InvalidParameter
+from maycrawl_api.aws.meter import keys
+from maycrawl_api.aws.meter.ledger import Ledger, LedgerFailure
+from maycrawl_api.aws.meter.prices import DOLLAR
+from stacks import Target
+
+_SWITCHES = ("MonthlyCeiling", "CallerDailyLimit", "RequireKey")
+
+
+def _ledger(arguments: list[str]) -> Ledger:
+    target = Target.of(arguments)
+    if not (table := os.environ.get("METER_TABLE")):
+        stack = target.stack()
+        if not stack or "MeterTableName" not in stack.outputs:
+            raise InvalidParameter(f"There is no stack {target.name} with a meter. Run make deploy first.")
+        if all(stack.parameters.get(name) in ("0", "false") for name in _SWITCHES):
+            print(f"The stack ignores keys until one of {', '.join(_SWITCHES)} is set.", file=sys.stderr)
+        table = stack.outputs["MeterTableName"]
+    return Ledger(table, seconds=20)
+
+
+def _print_usage(ledger: Ledger, month: str) -> None:
+    if not re.fullmatch(r"[0-9]{4}-[0-9]{2}", month):
+        raise InvalidParameter("Write MONTH as in 2026-01.")
+    limits = {record["name"]: record["daily_limit"] or "none" for record in keys.active(ledger)}
+    used = {record["name"]: record for record in ledger.starting_with(keys.usage_item(month, ""))}
+    print(f"{'Key, ' + month:32}{'Daily limit':>12}{'Requests':>12}{'US$':>12}")
+    for name in sorted(limits | used):
+        requests, cost = (used.get(name, {}).get(field, 0) for field in ("requests", "cost"))
+        print(f"{name:32}{limits.get(name, 'revoked'):>12}{requests:>12}{cost / DOLLAR:>12.6f}")
+    if total := ledger.get(f"month#{month}").get("spent"):
+        print(f"{'Booked against the ceiling, for all callers':56}{total / DOLLAR:>12.6f}")
+
+
+def main(command: str, arguments: list[str]) -> None:
+    now, name, limit = datetime.now(UTC), os.environ.get("NAME", ""), os.environ.get("LIMIT", "")
+    if command == "usage":
+        _print_usage(_ledger(arguments), os.environ.get("MONTH") or f"{now:%Y-%m}")
+    elif not name or (command == "key" and not limit.isdecimal()):
+        raise InvalidParameter(
+            "Write make key NAME=acme LIMIT=5000 (requests a day, 0 for no limit), or make revoke NAME=acme."
+        )
+    elif command == "revoke":
+        keys.revoke(_ledger(arguments), name, now)
+        print(f"The key of {name} is revoked. Its usage stays.")
+    else:
+        print(keys.issue(_ledger(arguments), name, int(limit), now))
+        print(
+            "Send it in the header x-api-key. It is stored hashed, so it cannot be shown again.",
+            file=sys.stderr,
+        )
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1], sys.argv[2:])
+    except LedgerFailure as failure:
+        sys.exit(f"The meter's table failed: {failure.__cause__ or failure}")
+    except (InvalidParameter, BotoCoreError, ClientError) as error:
+        sys.exit(str(error))
