@@ -5,6 +5,7 @@
  * Content-Security-Policy admits by hash.
  */
 
+import { text as streamText } from "node:stream/consumers";
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -59,7 +60,7 @@ const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base
 
 /** @type {Record<string, string>} */
 const outputs = {
-  [`${WEB}/shared/types.d.ts`]: `// ${NOTICE}\n${astToString(await openapiTS(JSON.parse(readFileSync(0, "utf8"))))}`,
+  [`${WEB}/shared/types.d.ts`]: `// ${NOTICE}\n${astToString(await openapiTS(JSON.parse(await streamText(process.stdin))))}`,
   [`${BUNDLES}/widget.js`]: `// ${NOTICE}\n${await bundle(`${WEB}/widget/widget.js`)}`,
 };
 /** @type {Record<string, unknown>} */

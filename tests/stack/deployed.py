@@ -80,7 +80,7 @@ class Stack:
         authority().cert_pem.write_to_path(self.roots)
 
     def fill_the_emulators_gaps(self):
-        """MiniStack drops the routes, CORS and TTL. They are applied from the template, where missing."""
+        """MiniStack drops the routes, CORS, TTL and throttle. They are applied from the template."""
         gateway, api = boto3.client("apigatewayv2"), {"ApiId": self.ids["Api"]}
         definition = self.resources["Api"]["Properties"]["Body"]
         if not gateway.get_routes(**api)["Items"]:
@@ -102,10 +102,12 @@ class Stack:
         if dynamodb.describe_time_to_live(**table)["TimeToLiveDescription"]["TimeToLiveStatus"] != "ENABLED":
             ttl = self.resources["CacheTable"]["Properties"]["TimeToLiveSpecification"]
             dynamodb.update_time_to_live(**table, TimeToLiveSpecification=ttl)
-
+        throttle = self.resources["ApiApiGatewayDefaultStage"]["Properties"]["DefaultRouteSettings"]
+        stage = api | {"StageName": "$default"}
         if not gateway.get_stages(**api)["Items"]:
-            settings = self.resources["ApiApiGatewayDefaultStage"]["Properties"]["DefaultRouteSettings"]
-            gateway.create_stage(**api, StageName="$default", DefaultRouteSettings=settings)
+            gateway.create_stage(**stage)
+        if "ThrottlingRateLimit" not in gateway.get_stage(**stage).get("DefaultRouteSettings", {}):
+            gateway.update_stage(**stage, DefaultRouteSettings={key: int(throttle[key]) for key in throttle})
 
     def go_cold(self, name="ApiFunction", **settings):
         """A changed setting retires every instance. The new ones trust the test site's certificate."""
@@ -142,7 +144,8 @@ def deployed(emulator, folder, *overrides):
     sam("deploy", *options, "--no-confirm-changeset", "--parameter-overrides", *overrides, folder=folder)
     stack = Stack(name, emulator, folder)
     stack.fill_the_emulators_gaps()
-    stack.go_cold()
+    for function in {"ApiFunction", "KeeperFunction"} & stack.ids.keys():
+        stack.go_cold(function)
     yield stack
     boto3.client("cloudformation").delete_stack(StackName=name)
 
@@ -333,7 +336,6 @@ def test_a_flood_of_uploads_reaches_the_keeper(metered):
 
 
 def test_a_changed_file_gives_one_message_and_an_outage_none(metered, https_site, mail):
-    metered.go_cold("KeeperFunction")
     changed = reply(WORDPRESS + "Disallow: /shop/\n")
     for page in (reply(WORDPRESS), reply(status=503), reply(WORDPRESS), changed, changed):
         https_site.pages["/robots.txt"] = page

@@ -1,7 +1,7 @@
 """From an API Gateway event to a reply. Every exception becomes an HTTP status here."""
 
 import time
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 from aws_lambda_powertools.event_handler import APIGatewayHttpResolver
@@ -33,7 +33,7 @@ class Service:
         self.routes: dict[tuple[str, str], Route] = routes(lambda: self._cache)
         self._resolver = resolver = APIGatewayHttpResolver()
         for (method, path), route in self.routes.items():
-            resolver.route(path, method)(partial(self._serve, route))
+            resolver.route(path, method)(lambda route=route: self._serve(route))
         resolver.not_found(self._no_route)
         resolver.exception_handler(Exception)(_failure)
 

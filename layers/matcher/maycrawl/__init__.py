@@ -27,14 +27,35 @@ if TYPE_CHECKING:
     from ._jobs.fix import Fix, fix
     from ._jobs.impact import Impact, PageChange, impact
     from ._jobs.lists import read_urls
+    from ._jobs.logs import LogReader, LogReport
+    from ._jobs.logs.ranges import Ranges
+    from ._jobs.logs.visits import ClosedPath, Visits
+    from ._jobs.page import PageReport, PageVerdict
+    from ._jobs.page.signals import Signal
     from ._jobs.repair import Repair
     from ._jobs.summary import PurposeSummary
     from ._proof.changes import Change, Outcome
     from ._proof.settings import SettingChange
+    from ._sites.page import inspect
     from ._sites.site import audit_site, fetch
 else:
     # Loaded on first use: a plain verdict needs none of them, and a cold start pays for every import.
     _LATER = {
+        "._jobs.logs.ranges": ("Ranges",),
+        "._jobs.logs.visits": (
+            "Visits",
+            "ClosedPath",
+        ),
+        "._jobs.logs": (
+            "LogReader",
+            "LogReport",
+        ),
+        "._jobs.page.signals": ("Signal",),
+        "._jobs.page": (
+            "PageReport",
+            "PageVerdict",
+        ),
+        "._sites.page": ("inspect",),
         "._jobs.repair": ("Repair",),
         "._jobs.lists": ("read_urls",),
         "._jobs.impact": (
@@ -79,6 +100,7 @@ __all__ = [
     "Audit",
     "Block",
     "Change",
+    "ClosedPath",
     "CohortTally",
     "Conflict",
     "Crawler",
@@ -98,22 +120,29 @@ __all__ = [
     "Link",
     "LinkSection",
     "Llms",
+    "LogReader",
+    "LogReport",
     "MaycrawlError",
     "NamedVerdict",
     "Origin",
     "Outcome",
     "PageChange",
+    "PageReport",
+    "PageVerdict",
     "Preference",
     "Preferences",
     "PurposeSummary",
+    "Ranges",
     "Repair",
     "Robots",
     "RobotsWarning",
     "Rule",
     "SettingChange",
+    "Signal",
     "UrlCheck",
     "UrlChecker",
     "Verdict",
+    "Visits",
     "__version__",
     "audit",
     "audit_site",
@@ -122,6 +151,7 @@ __all__ = [
     "fetch",
     "fix",
     "impact",
+    "inspect",
     "lint",
     "parse",
     "read_urls",

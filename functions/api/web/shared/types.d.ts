@@ -563,7 +563,7 @@ export interface components {
                 other_changes: string[];
             }[];
             notes: string[];
-            /** @description Crawlers that stay blocked because Googlebot is shut out too. */
+            /** @description Crawlers that were to be allowed and are not. A note says why. */
             unmet: string[];
             /** @description The fields that were shortened to keep the reply under 2 MB. */
             omitted: string[];
@@ -611,7 +611,7 @@ export interface components {
             type: string;
             title: string;
             status: number;
-            code: string & ("invalid-parameter" | "not-found" | "method-not-allowed" | "body-too-large" | "address-refused" | "host-not-found" | "fix-refused" | "internal-error");
+            code: string & ("invalid-parameter" | "invalid-key" | "not-found" | "method-not-allowed" | "body-too-large" | "address-refused" | "host-not-found" | "fix-refused" | "quota-exceeded" | "ceiling-reached" | "meter-unavailable" | "internal-error");
             detail: string;
         };
     };
@@ -655,6 +655,14 @@ export interface operations {
             /** @description Check a site's robots.txt. */
             200: {
                 headers: {
+                    /** @description The caller's requests a day, where there is a limit. */
+                    "RateLimit-Limit"?: number;
+                    /** @description How many of them are left. */
+                    "RateLimit-Remaining"?: number;
+                    /** @description Seconds until 00:00 UTC, when the allowance renews. */
+                    "RateLimit-Reset"?: number;
+                    /** @description Without a key: what was left of the caller's share of the day's sum, from 1 to 0. */
+                    "Cost-Share-Remaining"?: number;
                     [name: string]: unknown;
                 };
                 content: {
@@ -663,6 +671,15 @@ export interface operations {
             };
             /** @description invalid-parameter */
             400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description invalid-key */
+            401: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -679,16 +696,32 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description throttled by the gateway */
+            /** @description quota-exceeded, or throttled by the gateway */
             429: {
                 headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
-                content?: never;
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": unknown;
+                };
             };
             /** @description internal-error */
             500: {
                 headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description ceiling-reached, meter-unavailable */
+            503: {
+                headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
                 content: {
@@ -732,6 +765,14 @@ export interface operations {
             /** @description Check a file. */
             200: {
                 headers: {
+                    /** @description The caller's requests a day, where there is a limit. */
+                    "RateLimit-Limit"?: number;
+                    /** @description How many of them are left. */
+                    "RateLimit-Remaining"?: number;
+                    /** @description Seconds until 00:00 UTC, when the allowance renews. */
+                    "RateLimit-Reset"?: number;
+                    /** @description Without a key: what was left of the caller's share of the day's sum, from 1 to 0. */
+                    "Cost-Share-Remaining"?: number;
                     [name: string]: unknown;
                 };
                 content: {
@@ -740,6 +781,15 @@ export interface operations {
             };
             /** @description invalid-parameter */
             400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description invalid-key */
+            401: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -756,16 +806,32 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description throttled by the gateway */
+            /** @description quota-exceeded, or throttled by the gateway */
             429: {
                 headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
-                content?: never;
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": unknown;
+                };
             };
             /** @description internal-error */
             500: {
                 headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description ceiling-reached, meter-unavailable */
+            503: {
+                headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
                 content: {
@@ -796,6 +862,14 @@ export interface operations {
             /** @description Audit a site for every crawler. */
             200: {
                 headers: {
+                    /** @description The caller's requests a day, where there is a limit. */
+                    "RateLimit-Limit"?: number;
+                    /** @description How many of them are left. */
+                    "RateLimit-Remaining"?: number;
+                    /** @description Seconds until 00:00 UTC, when the allowance renews. */
+                    "RateLimit-Reset"?: number;
+                    /** @description Without a key: what was left of the caller's share of the day's sum, from 1 to 0. */
+                    "Cost-Share-Remaining"?: number;
                     [name: string]: unknown;
                 };
                 content: {
@@ -804,6 +878,15 @@ export interface operations {
             };
             /** @description invalid-parameter */
             400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description invalid-key */
+            401: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -820,16 +903,32 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description throttled by the gateway */
+            /** @description quota-exceeded, or throttled by the gateway */
             429: {
                 headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
-                content?: never;
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": unknown;
+                };
             };
             /** @description internal-error */
             500: {
                 headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description ceiling-reached, meter-unavailable */
+            503: {
+                headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
                 content: {
@@ -863,6 +962,14 @@ export interface operations {
             /** @description Audit a file for every crawler. */
             200: {
                 headers: {
+                    /** @description The caller's requests a day, where there is a limit. */
+                    "RateLimit-Limit"?: number;
+                    /** @description How many of them are left. */
+                    "RateLimit-Remaining"?: number;
+                    /** @description Seconds until 00:00 UTC, when the allowance renews. */
+                    "RateLimit-Reset"?: number;
+                    /** @description Without a key: what was left of the caller's share of the day's sum, from 1 to 0. */
+                    "Cost-Share-Remaining"?: number;
                     [name: string]: unknown;
                 };
                 content: {
@@ -871,6 +978,15 @@ export interface operations {
             };
             /** @description invalid-parameter */
             400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description invalid-key */
+            401: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -887,16 +1003,32 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description throttled by the gateway */
+            /** @description quota-exceeded, or throttled by the gateway */
             429: {
                 headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
-                content?: never;
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": unknown;
+                };
             };
             /** @description internal-error */
             500: {
                 headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description ceiling-reached, meter-unavailable */
+            503: {
+                headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
                 content: {
@@ -934,6 +1066,14 @@ export interface operations {
             /** @description Check many URLs for several crawlers. */
             200: {
                 headers: {
+                    /** @description The caller's requests a day, where there is a limit. */
+                    "RateLimit-Limit"?: number;
+                    /** @description How many of them are left. */
+                    "RateLimit-Remaining"?: number;
+                    /** @description Seconds until 00:00 UTC, when the allowance renews. */
+                    "RateLimit-Reset"?: number;
+                    /** @description Without a key: what was left of the caller's share of the day's sum, from 1 to 0. */
+                    "Cost-Share-Remaining"?: number;
                     [name: string]: unknown;
                 };
                 content: {
@@ -942,6 +1082,15 @@ export interface operations {
             };
             /** @description invalid-parameter */
             400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description invalid-key */
+            401: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -967,16 +1116,32 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description throttled by the gateway */
+            /** @description quota-exceeded, or throttled by the gateway */
             429: {
                 headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
-                content?: never;
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": unknown;
+                };
             };
             /** @description internal-error */
             500: {
                 headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description ceiling-reached, meter-unavailable */
+            503: {
+                headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
                 content: {
@@ -1011,6 +1176,14 @@ export interface operations {
             /** @description See what an edit changes, over all paths. */
             200: {
                 headers: {
+                    /** @description The caller's requests a day, where there is a limit. */
+                    "RateLimit-Limit"?: number;
+                    /** @description How many of them are left. */
+                    "RateLimit-Remaining"?: number;
+                    /** @description Seconds until 00:00 UTC, when the allowance renews. */
+                    "RateLimit-Reset"?: number;
+                    /** @description Without a key: what was left of the caller's share of the day's sum, from 1 to 0. */
+                    "Cost-Share-Remaining"?: number;
                     [name: string]: unknown;
                 };
                 content: {
@@ -1019,6 +1192,15 @@ export interface operations {
             };
             /** @description invalid-parameter */
             400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description invalid-key */
+            401: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -1035,16 +1217,32 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description throttled by the gateway */
+            /** @description quota-exceeded, or throttled by the gateway */
             429: {
                 headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
-                content?: never;
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": unknown;
+                };
             };
             /** @description internal-error */
             500: {
                 headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description ceiling-reached, meter-unavailable */
+            503: {
+                headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
                 content: {
@@ -1091,6 +1289,14 @@ export interface operations {
             /** @description Block or allow crawlers in a UTF-8 file, or repair it, with verified edits. */
             200: {
                 headers: {
+                    /** @description The caller's requests a day, where there is a limit. */
+                    "RateLimit-Limit"?: number;
+                    /** @description How many of them are left. */
+                    "RateLimit-Remaining"?: number;
+                    /** @description Seconds until 00:00 UTC, when the allowance renews. */
+                    "RateLimit-Reset"?: number;
+                    /** @description Without a key: what was left of the caller's share of the day's sum, from 1 to 0. */
+                    "Cost-Share-Remaining"?: number;
                     [name: string]: unknown;
                 };
                 content: {
@@ -1099,6 +1305,15 @@ export interface operations {
             };
             /** @description invalid-parameter */
             400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description invalid-key */
+            401: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -1124,16 +1339,32 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description throttled by the gateway */
+            /** @description quota-exceeded, or throttled by the gateway */
             429: {
                 headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
-                content?: never;
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": unknown;
+                };
             };
             /** @description internal-error */
             500: {
                 headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description ceiling-reached, meter-unavailable */
+            503: {
+                headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
                 content: {
@@ -1154,22 +1385,55 @@ export interface operations {
             /** @description List the catalog. */
             200: {
                 headers: {
+                    /** @description The caller's requests a day, where there is a limit. */
+                    "RateLimit-Limit"?: number;
+                    /** @description How many of them are left. */
+                    "RateLimit-Remaining"?: number;
+                    /** @description Seconds until 00:00 UTC, when the allowance renews. */
+                    "RateLimit-Reset"?: number;
+                    /** @description Without a key: what was left of the caller's share of the day's sum, from 1 to 0. */
+                    "Cost-Share-Remaining"?: number;
                     [name: string]: unknown;
                 };
                 content: {
                     "application/json": components["schemas"]["Catalog"];
                 };
             };
-            /** @description throttled by the gateway */
-            429: {
+            /** @description invalid-key */
+            401: {
                 headers: {
                     [name: string]: unknown;
                 };
-                content?: never;
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description quota-exceeded, or throttled by the gateway */
+            429: {
+                headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": unknown;
+                };
             };
             /** @description internal-error */
             500: {
                 headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description ceiling-reached, meter-unavailable */
+            503: {
+                headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
                 content: {
@@ -1206,6 +1470,8 @@ export interface operations {
             /** @description throttled by the gateway */
             429: {
                 headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
                 content?: never;
@@ -1213,6 +1479,17 @@ export interface operations {
             /** @description internal-error */
             500: {
                 headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description ceiling-reached, meter-unavailable */
+            503: {
+                headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
                 content: {
@@ -1249,6 +1526,8 @@ export interface operations {
             /** @description throttled by the gateway */
             429: {
                 headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
                 content?: never;
@@ -1256,6 +1535,17 @@ export interface operations {
             /** @description internal-error */
             500: {
                 headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description ceiling-reached, meter-unavailable */
+            503: {
+                headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
                 content: {
@@ -1292,6 +1582,8 @@ export interface operations {
             /** @description throttled by the gateway */
             429: {
                 headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
                 content?: never;
@@ -1299,6 +1591,17 @@ export interface operations {
             /** @description internal-error */
             500: {
                 headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description ceiling-reached, meter-unavailable */
+            503: {
+                headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
                 content: {
@@ -1335,6 +1638,8 @@ export interface operations {
             /** @description throttled by the gateway */
             429: {
                 headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
                 content?: never;
@@ -1342,6 +1647,17 @@ export interface operations {
             /** @description internal-error */
             500: {
                 headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description ceiling-reached, meter-unavailable */
+            503: {
+                headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
                 content: {
@@ -1378,6 +1694,8 @@ export interface operations {
             /** @description throttled by the gateway */
             429: {
                 headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
                 content?: never;
@@ -1385,6 +1703,17 @@ export interface operations {
             /** @description internal-error */
             500: {
                 headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description ceiling-reached, meter-unavailable */
+            503: {
+                headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
                 content: {

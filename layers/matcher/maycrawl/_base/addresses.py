@@ -28,7 +28,7 @@ class Origin:
     def parse(cls, address: str) -> "Origin":
         """Accept a domain or any URL on the site. Without a scheme it is https."""
         refuse_longer("address", address, MAX_URL_LENGTH)
-        typed = address.strip(_WRAPPING)
+        typed = unwrapped(address)
         try:
             if _BROKEN_SCHEME.match(typed):
                 raise ValueError("the scheme must be followed by ://")
@@ -55,13 +55,17 @@ class Origin:
         )
 
 
+def unwrapped(address: str) -> str:
+    return address.strip(_WRAPPING)
+
+
 def has_scheme(address: str) -> bool:
-    return _HAS_SCHEME.match(address.strip(_WRAPPING)) is not None
+    return _HAS_SCHEME.match(unwrapped(address)) is not None
 
 
 def page_of(address: str) -> str | None:
     """The encoded path, where a site's address is that of one page on it."""
-    typed = address.strip(_WRAPPING)
+    typed = unwrapped(address)
     path = split_url(typed if has_scheme(typed) else "https://" + typed.removeprefix("//"))[1]
     return None if path == "/" or path.partition("?")[0] in ("/robots.txt", "/llms.txt") else path
 

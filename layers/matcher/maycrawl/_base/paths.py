@@ -15,6 +15,9 @@ MAX_URL_LENGTH = 4096
 ABSOLUTE_URL = re.compile(r"https?://[^/\s]", re.IGNORECASE)
 
 _UNSENDABLE = re.compile(r"[^!-~]+")
+_AUTHORITY = re.compile(r"\A[A-Za-z][A-Za-z0-9+.-]*+://[^/?#]*")
+_LONE_SURROGATE = re.compile("[\ud800-\udc7f\udd00-\udfff]")
+"""Those left out stand for bytes that are not UTF-8."""
 _HOST = r"(?:localhost|[^/?#.:\s]+(?:\.[^/?#.:\s]+)+\.?|\[[0-9A-Fa-f:.]+\])(?::[0-9]+)?(?=[/?#]|$)"
 _PARTS = re.compile(rf"(?:([A-Za-z][A-Za-z0-9+.-]*://[^/?#]*)|({_HOST})|)([!\"$-~]*+)([^#]*)")
 """A scheme with its host, or a bare host; then the path as far as it is sendable; then the rest of it."""
@@ -67,6 +70,13 @@ def split_url(url: str) -> tuple[str, str]:
     if rest:
         path += _UNSENDABLE.sub(_encoded, rest)
     return site, path if path[:1] == "/" else "/" + path
+
+
+def sent_path(url: str) -> str:
+    """For a URL that a crawler or a log really has. It may be of any length, and is never refused."""
+    path = _AUTHORITY.sub("", url.strip(), count=1).partition("#")[0]
+    path = _UNSENDABLE.sub(_encoded, _LONE_SURROGATE.sub("\ufffd", path))
+    return path if path[:1] == "/" else "/" + path
 
 
 def _encoded(run: re.Match[str]) -> str:

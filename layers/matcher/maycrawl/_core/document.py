@@ -13,8 +13,10 @@ from .._base.errors import FileUnreadable
 from .._base.octets import mark_length, to_octets, within_limit
 from .._base.paths import split_url
 from .._base.values import Basis, Fetched, Rule, State
+from .._catalog import MAX_USER_AGENT_LENGTH, TOKEN, by_token, without_contacts
 from .agents import Agent, identify
 from .dialects import RFC9309, Dialect
+from .headers import BROWSER_TOKENS
 from .kinds import Kind, kind_of
 from .lines import Line, split_lines
 from .matcher import Clause, Match, Policy, RuleSet, decide
@@ -103,6 +105,15 @@ class Document:
             if name.lower() in self.reading(RFC9309).addressees:
                 return identify(name, dialect)
         return agent
+
+    def identify_sent(self, header: str | bytes) -> Agent:
+        """For a header that a crawler really sends. Of a very long one, the name is looked for all along."""
+        text = header if isinstance(header, str) else header.decode("utf-8", "replace")
+        if len(text) > MAX_USER_AGENT_LENGTH:
+            named = self.reading(RFC9309).addressees.keys() - BROWSER_TOKENS
+            words = TOKEN.findall(without_contacts(text))
+            text = next((word for word in words if word.lower() in by_token() or word.lower() in named), text)
+        return self.identify(text[:MAX_USER_AGENT_LENGTH])
 
     def addressee(self, agent: Agent) -> Addressee:
         return self.reading(agent.dialect).select(agent)[1]

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from .._jobs.diff import Diff
     from .._jobs.fix import Fix
     from .._jobs.impact import Impact
+    from .._jobs.page import PageReport
     from .._proof.changes import Change, Outcome
 
 
@@ -178,6 +179,14 @@ def _url_check(check: UrlCheck, room: Room) -> Json:
 
 def impact_json(impact: Impact) -> Json:
     return flat(impact) | {"changes": list(map(flat, impact.changes))}
+
+
+def page_json(report: PageReport) -> Json:
+    return flat(report) | {
+        "signals": list(map(flat, report.signals)),
+        "warnings": list(map(warning_json, report.warnings)),
+        "crawlers": [flat(row) | {"rule": row.rule and row.rule._asdict()} for row in report.crawlers],
+    }
 
 
 def warning_json(warning: RobotsWarning) -> Json:

@@ -39,3 +39,11 @@ SITEMAP = Resource(
     max_pieces=500_000,
     seconds=60,
 )
+
+PAGE = Resource(
+    accept="text/html, application/xhtml+xml, */*;q=0.5",
+    max_bytes=2 * 1024 * 1024,
+    max_bytes_received=4 * 1024 * 1024,
+    seconds=15,
+    kept_headers=("content-type", "content-usage", "tdm-policy", "tdm-reservation", "x-robots-tag"),
+)

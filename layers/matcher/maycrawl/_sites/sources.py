@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import BinaryIO
+from io import BufferedReader
 
 from .._base.addresses import page_of
 from .._base.errors import InvalidParameter
@@ -33,7 +33,7 @@ def is_site(source: str) -> bool:
 
 
 @contextmanager
-def opened(source: str) -> Iterator[BinaryIO]:
+def opened(source: str) -> Iterator[BufferedReader]:
     try:
         with open(0 if source == "-" else source, "rb", closefd=source != "-") as file:
             yield file

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from .._base.version import __version__
-from . import audit, check, diff, fix, lint, watch
+from . import audit, check, diff, fix, inspect, lint, logs, watch
 from .command import Command
 
 app = typer.Typer(
@@ -17,7 +17,16 @@ app = typer.Typer(
     epilog="Exit status: 0 allowed, clean or equivalent; 1 blocked, errors found, expectation missed or "
     "changed; 2 bad usage or refused address; 3 no sure answer.",
 )
-for command in (check.check, audit.audit, lint.lint, diff.diff, fix.fix, watch.watch):
+for command in (
+    check.check,
+    audit.audit,
+    lint.lint,
+    diff.diff,
+    fix.fix,
+    watch.watch,
+    logs.logs,
+    inspect.inspect,
+):
     app.command(cls=Command)(command)
 
 

@@ -39,6 +39,12 @@ def managed_notes(old: Document, new: Document) -> Iterator[str]:
 
 def notes(new: Document, plan: Plan) -> Iterator[str]:
     request, known = plan.request, by_token()
+    if plan.tangled:
+        yield (
+            f"The rules for {listed(plan.tangled)} are unchanged. Their wildcards cross "
+            "Googlebot's, so joining "
+            "the two would take a mass of rules. To give them the general rules, remove their own group."
+        )
     if plan.reopens:
         yield (
             "Googlebot was blocked from the whole site. The allowed crawlers now get its rules without that "

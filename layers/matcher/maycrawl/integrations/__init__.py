@@ -1,0 +1,1 @@
+"""maycrawl's matcher behind the interfaces that crawlers already use."""
