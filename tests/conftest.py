@@ -8,12 +8,14 @@ from maycrawl_api.service import Service
 from tests.support.api import Client
 from tests.support.site import FakeNetwork, Site, running
 
+NOWHERE = "http://127.0.0.1:9"
 EMULATOR_URL = pytest.StashKey[str | None]()
 
 
 def pytest_configure(config):
     """No test may find real credentials, or ask the metadata address for some."""
-    config.stash[EMULATOR_URL] = os.environ.get("AWS_ENDPOINT_URL")
+    given = os.environ.get("AWS_ENDPOINT_URL")
+    config.stash[EMULATOR_URL] = None if given == NOWHERE else given  # A worker inherits what is set here.
     for name in [name for name in os.environ if name.startswith("AWS_") or name.endswith("_TABLE")]:
         del os.environ[name]
     os.environ.update(
@@ -21,7 +23,7 @@ def pytest_configure(config):
         AWS_ACCESS_KEY_ID="test",
         AWS_SECRET_ACCESS_KEY="test",
         AWS_DEFAULT_REGION="us-east-1",
-        AWS_ENDPOINT_URL="http://127.0.0.1:9",
+        AWS_ENDPOINT_URL=NOWHERE,
         AWS_CONFIG_FILE=os.devnull,
         AWS_SHARED_CREDENTIALS_FILE=os.devnull,
     )

@@ -3,6 +3,7 @@
 import time
 from functools import cached_property
 from typing import Any
+from urllib.parse import quote
 
 from aws_lambda_powertools.event_handler import APIGatewayHttpResolver
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2 as Event
@@ -93,6 +94,11 @@ class Service:
         # A preflight must pass, or the browser could not read the refusal that follows.
         if self._ticket.refusal and event.http_method != "OPTIONS":
             return _failure(Problem(*self._ticket.refusal))
+        if not methods and self._methods(path := event.path.removesuffix("/")):
+            query = event.get("rawQueryString")
+            # Relative, since the function does not know its path prefix.
+            location = f"../{path.rpartition('/')[2]}" + (f"?{quote(query, safe='%&=+/:,')}" if query else "")
+            return empty_reply(308, {"Location": location})
         if not methods:
             return _failure(Problem("not-found", "There is no such route. /docs lists them."))
         allow = {"Allow": ", ".join([*methods, *["HEAD"] * ("GET" in methods), "OPTIONS"])}

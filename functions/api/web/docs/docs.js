@@ -1,16 +1,10 @@
 /** The API reference, drawn from the OpenAPI document. */
 
 import { call, Latest } from "../shared/api.js";
-import { clip, fill, h } from "../shared/dom.js";
-import { notice } from "../shared/notices.js";
+import { fill, h } from "../shared/dom.js";
+import { errorNotice } from "../shared/notices.js";
 import { BASE, copyButton, element } from "../shared/site.js";
-
-/**
- * @typedef {Record<string, any>} Schema
- * @typedef {{name: string, description: string, required?: boolean, example?: any, schema: Schema}} Parameter
- * @typedef {{operationId: string, summary: string, parameters: Parameter[], requestBody?: Schema,
- *   responses: Record<string, Schema>, method: string, path: string}} Operation
- */
+import { tryIt } from "./try-it.js";
 
 /** @param {[string, Child[], string | undefined][]} entries name, type and meaning */
 function fieldList(entries) {
@@ -53,76 +47,6 @@ function schemaView(name, schema) {
     base && h("p", {}, "The fields of ", typeOf(base), ", and:"),
     fieldList(Object.entries(own.properties).map(([field, one]) => [field, typeOf(one), one.description])),
   ];
-}
-
-/** @param {string} text */
-function shellQuoted(text) {
-  return `'${text.replaceAll("'", "'\\''")}'`;
-}
-
-/**
- * The curl command follows the form, so that what was tried can be copied.
- * @param {Operation} operation
- */
-function tryIt({ method, path, parameters, requestBody }) {
-  const inputs = parameters.map(({ name, schema, example, required }) => {
-    /** @type {string[] | undefined} */
-    const choices = schema.type === "boolean" ? ["true", "false"] : schema.enum;
-    return choices
-      ? h(
-          "select",
-          { name },
-          ["", ...choices].map((value) => h("option", { value }, value || "(default)")),
-        )
-      : h("input", { name, value: String(example ?? ""), required: Boolean(required), spellcheck: "false" });
-  });
-  const [type, media] = Object.entries(requestBody?.content ?? {})[0] ?? [];
-  const body = h("textarea", { rows: "5", spellcheck: "false" });
-  body.value = type === "application/json" ? JSON.stringify(media.example, null, 1) : (media?.example ?? "");
-  const command = h("pre");
-  const output = h("div", { class: "stack", role: "status" });
-  const address = () => {
-    const query = new URLSearchParams(
-      inputs.filter(({ value }) => value).map(({ name, value }) => [name, value]),
-    );
-    return `${new URL(`.${path}`, BASE)}${query.size ? "?" : ""}${String(query).replaceAll("%2F", "/")}`;
-  };
-  const input = () => {
-    const file = type === "application/json" ? "edit.json" : "robots.txt";
-    const upload = type ? ` \\\n  -H 'Content-Type: ${type}' --data-binary @${file}` : "";
-    command.textContent = `curl ${shellQuoted(address())}${upload}`;
-  };
-  const sending = new Latest();
-  const send = async () => {
-    const options = type ? { method, body: body.value, headers: { "Content-Type": type } } : {};
-    try {
-      const response = await fetch(address(), options);
-      const text = clip(JSON.stringify(await response.json(), null, 2), 100_000);
-      return [h("b", {}, `HTTP ${response.status}`), h("pre", { tabindex: "0" }, text)];
-    } catch {
-      return [notice("api-unreachable")];
-    }
-  };
-  /** @param {Event} event */
-  const submit = (event) => {
-    event.preventDefault();
-    fill(output, "Waiting for the reply…");
-    sending.run(send, (view) => fill(output, view), reportError);
-  };
-  input();
-  const form = h(
-    "form",
-    { class: "stack", input, submit },
-    h(
-      "div",
-      { class: "halves" },
-      inputs.map((field) => h("label", {}, field.name, field)),
-    ),
-    Boolean(type) && h("label", {}, "Body", body),
-    h("button", { class: "primary" }, "Send the request"),
-    output,
-  );
-  return [command, h("details", {}, h("summary", {}, "Try it"), form)];
 }
 
 /** @param {Operation} operation */
@@ -196,14 +120,21 @@ function draw(api) {
 }
 
 // In two parts, because this script sits inside a script element itself.
-const SNIPPET = `<script type="module" src="${new URL("widget.js", BASE)}"><${"/"}script>\n<may-crawl></may-crawl>`;
+const SNIPPET = `<script type="module" src="${new URL("widget.js", BASE)}"><${"/"}script>
+<may-crawl>
+  <a href="${BASE}">Check which crawlers a site lets in</a>
+</may-crawl>`;
 fill(
   element("snippet"),
   h("pre", {}, SNIPPET),
   copyButton("Copy the snippet", () => SNIPPET),
 );
 new Latest().run(
-  () => call(BASE, "openapi.json", {}),
+  () => call(BASE, "openapi.json", { cache: "default" }),
   draw,
-  (error) => fill(element("operations"), notice(error.code, error.message)),
+  (error) =>
+    fill(
+      element("operations"),
+      errorNotice(error, () => location.reload()),
+    ),
 );

@@ -1,38 +1,51 @@
-/** What an edit changes, and for whom. */
+/** What an edit changes, and for whom, in the library's words. */
 
-import { clip, h, listed } from "../shared/dom.js";
-import { badge, verdictWord } from "../shared/results.js";
-import { because } from "./verdict-view.js";
+import { clip, counted, h } from "../shared/dom.js";
+import { badge, verdictWord } from "../shared/verdicts.js";
 
-const CHANGES_SHOWN = 100;
+const ENTRIES_SHOWN = 100;
 
-/** @param {Changes} result */
-export function changesView({ changes, complete, omitted }) {
-  // The same change in two dialects is one change to a reader.
-  const merged = [
-    ...Map.groupBy(changes, ({ path, before, after }) => JSON.stringify([path, before, after])).values(),
-  ];
-  const items = merged.slice(0, CHANGES_SHOWN).map((same) => {
-    const { path, before, after } = same[0];
-    return h(
-      "li",
-      {},
-      badge(verdictWord(after)),
-      " ",
-      h("code", {}, clip(path, 90)),
-      ` is now ${verdictWord(after)} for ${listed(
-        same.flatMap((change) => change.user_agents),
-        10,
-      )}.`,
-      h("small", {}, "Before: ", because(before), ". After: ", because(after), "."),
-    );
-  });
-  const isPartial = !complete || omitted.length > 0 || merged.length > items.length;
+/**
+ * @template Item
+ * @param {Item[]} items
+ * @param {(item: Item) => Child | Child[]} draw
+ */
+function list(items, draw) {
+  const rest = items.length - ENTRIES_SHOWN;
+  return (
+    items.length > 0 &&
+    h(
+      "ul",
+      { class: "plain" },
+      items.slice(0, ENTRIES_SHOWN).map((item) => h("li", {}, draw(item))),
+      rest > 0 && h("li", { class: "quiet" }, `And ${counted(rest, "more change")}.`),
+    )
+  );
+}
+
+/** @param {Diff | Fix} result */
+export function changesView({ summary, other_changes }) {
   return [
-    !items.length && complete && h("p", {}, "No crawler's access changes, on any path."),
-    items.length > 0 && h("p", { class: "quiet" }, "Each path is an example of those that a rule changes."),
-    items.length > 0 && h("ul", { class: "plain changes" }, items),
-    isPartial &&
+    list(summary, ({ who, effects }) => [
+      ...who.map((line) => h("p", { class: "who" }, line)),
+      list(effects, (effect) => [badge(verdictWord(effect)), " ", effect.text]),
+    ]),
+    list(other_changes, ({ text }) => clip(text, 400)),
+  ];
+}
+
+/** @param {Diff | Fix} result */
+export function isShortened({ complete, omitted }) {
+  return !complete || omitted.some((part) => part !== "changes");
+}
+
+/** @param {Diff} diff */
+export function diffView(diff) {
+  return [
+    ...diff.notes.map((note) => h("p", { class: "finding warning" }, note)),
+    diff.equivalent && h("p", {}, "No crawler's access changes, on any path."),
+    ...changesView(diff),
+    isShortened(diff) &&
       h(
         "p",
         { class: "finding warning" },
@@ -40,13 +53,4 @@ export function changesView({ changes, complete, omitted }) {
         " There may be more changes than these.",
       ),
   ];
-}
-
-/** @param {Diff} diff */
-export function diffView(diff) {
-  const others = diff.other_changes.slice(0, CHANGES_SHOWN).map(({ kind, user_agents, before, after }) => {
-    const audience = user_agents.length ? ` for ${listed(user_agents)}` : "";
-    return h("li", {}, `${kind}${audience}: ${clip(before ?? "none")} → ${clip(after ?? "none")}`);
-  });
-  return [...changesView(diff), others.length > 0 && h("ul", { class: "plain quiet" }, others)];
 }

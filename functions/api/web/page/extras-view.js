@@ -1,8 +1,6 @@
-/** The parts of an audit besides verdicts: where the file came from, its faults, preferences and llms.txt. */
+/** The parts of an audit besides verdicts: where the file came from, preferences and llms.txt. */
 
-import { button, clip, h, listed, safeLink } from "../shared/dom.js";
-import { warningBox } from "./file-view.js";
-import { counted } from "../shared/site.js";
+import { clip, counted, dated, h, listed, safeLink } from "../shared/dom.js";
 
 const LINKS_SHOWN = 50;
 
@@ -17,11 +15,10 @@ const USES = {
 
 /** @param {RobotsReport} robots */
 export function provenance(robots) {
-  const when = robots.fetched_at && new Date(robots.fetched_at);
   const facts = [
     robots.status && `HTTP ${robots.status}`,
     robots.state === "ok" && counted(robots.size, "byte"),
-    when && `fetched ${when.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" })}`,
+    robots.fetched_at && `fetched ${dated(robots.fetched_at, "medium").textContent}`,
     robots.cached && "from our cache",
     robots.omitted.length > 0 && "so large that parts of the report are left out",
   ];
@@ -38,36 +35,18 @@ export function provenance(robots) {
   ];
 }
 
-/**
- * @param {RobotsWarning[]} warnings
- * @param {(line: number) => void} reveal
- */
-export function findings(warnings, reveal) {
-  /** @param {RobotsWarning} warning */
-  const box = (warning) => {
-    const { line } = warning;
-    return warningBox(
-      warning,
-      line !== null &&
-        h(
-          "span",
-          {},
-          button(`Line ${line}`, () => reveal(line), "link"),
-          " ",
-        ),
-    );
-  };
-  const notes = warnings.filter(({ severity }) => severity === "info");
-  const faults = warnings.filter(({ severity }) => severity !== "info");
-  return [
-    h(
-      "h2",
-      {},
-      faults.length ? `${counted(faults.length, "problem")} in the file` : "No problems in the file",
-    ),
-    ...faults.map(box),
-    notes.length > 0 && h("details", {}, h("summary", {}, counted(notes.length, "note")), notes.map(box)),
-  ];
+/** @param {Schemas["Preference"]} one */
+function preference(one) {
+  const stance = one.permitted === null ? safeLink(one.value) : one.permitted ? "permitted" : "not permitted";
+  const audience = one.user_agents.length ? `, for ${listed(one.user_agents)}` : "";
+  return h(
+    "li",
+    {},
+    h("b", {}, `${USES[one.use] ?? clip(one.use)}: `),
+    stance,
+    one.scope !== null && [" under ", h("code", {}, clip(one.scope, 60))],
+    h("small", {}, `${one.signal} on line ${one.line}${audience} (${one.standing})`),
+  );
 }
 
 /**
@@ -75,18 +54,9 @@ export function findings(warnings, reveal) {
  * @param {Child} recheck shown where another path may have other preferences
  */
 export function preferencesView({ preferences, path }, recheck) {
-  const items = preferences.statements.slice(0, LINKS_SHOWN).map((one) => {
-    const stance =
-      one.permitted === null ? safeLink(one.value) : one.permitted ? "permitted" : "not permitted";
-    const audience = one.user_agents.length ? `, for ${listed(one.user_agents)}` : "";
-    return h(
-      "li",
-      {},
-      h("b", {}, `${USES[one.use]}: `),
-      stance,
-      h("small", {}, `${one.signal} on line ${one.line}${audience} (${one.standing})`),
-    );
-  });
+  const [items, others] = [preferences.statements, preferences.elsewhere].map((all) =>
+    all.slice(0, LINKS_SHOWN).map(preference),
+  );
   return [
     h(
       "p",
@@ -95,11 +65,16 @@ export function preferencesView({ preferences, path }, recheck) {
       h("code", {}, clip(path, 60)),
       " may be used. These change no verdict.",
     ),
-    items.length ? h("ul", { class: "plain" }, items) : h("p", {}, "The file states none."),
+    items.length
+      ? h("ul", { class: "plain" }, items)
+      : h("p", {}, `The file states none${others.length ? " for this path" : ""}.`),
     andMore(preferences.statements.length - items.length),
     ...preferences.conflicts
       .slice(0, LINKS_SHOWN)
       .map(({ message }) => h("p", { class: "finding warning" }, h("b", {}, "Contradiction"), " ", message)),
+    others.length > 0 && h("h3", {}, "For other paths"),
+    others.length > 0 && h("ul", { class: "plain" }, others),
+    andMore(preferences.elsewhere.length - others.length),
     recheck,
   ];
 }
@@ -120,13 +95,17 @@ export function sitemapsView(sitemaps) {
 export function llmsView(llms) {
   const about = h("p", { class: "quiet" }, "A proposed guide for language models. It controls no access.");
   if (!llms) return [about, h("p", {}, "It is only fetched for a live site.")];
-  if (llms.state === "missing") return [about, h("p", {}, "The site has none.")];
-  if (llms.state !== "ok") return [about, h("p", {}, `We could not read it (${llms.state}).`)];
+  if (llms.state !== "ok" || llms.problem) {
+    const lack = llms.state === "missing" ? "The site has none" : "We could not read it";
+    const cause = llms.problem ?? (llms.state !== "missing" && llms.status && `HTTP ${llms.status}`);
+    return [about, h("p", {}, cause ? `${lack}: ${cause}.` : `${lack}.`)];
+  }
   const sections = llms.sections.slice(0, LINKS_SHOWN).map(({ title, links }) => {
-    const items = links.slice(0, LINKS_SHOWN).map(({ name, url, note }) => {
-      const address = URL.parse(url, llms.url)?.href ?? "";
-      return h("li", {}, safeLink(address, name || url), note && h("small", {}, clip(note)));
-    });
+    const items = links
+      .slice(0, LINKS_SHOWN)
+      .map(({ name, url, href, note }) =>
+        h("li", {}, safeLink(href ?? "", name || url), note && h("small", {}, clip(note))),
+      );
     const heading = h("summary", {}, `${clip(title)} (${counted(links.length, "link")})`);
     return h(
       "details",

@@ -1,26 +1,10 @@
 /** A file with line numbers, its warnings at their lines, and one crawler's group lit up. */
 
-import { button, clip, fill, h } from "../shared/dom.js";
-import { counted } from "../shared/site.js";
+import { button, clip, counted, fill, h } from "../shared/dom.js";
+import { warningBox } from "./findings.js";
 
 /** Drawing all 20,000 lines of a large file would freeze the page, so only a stretch is drawn. */
 const LINES_DRAWN = 400;
-
-/** @type {Record<string, string>} */
-const SEVERITIES = { error: "Error", warning: "Warning", info: "Note" };
-
-/**
- * @param {RobotsWarning} warning
- * @param {Child} [place]
- */
-export function warningBox({ severity, code, message, fix }, place) {
-  return h(
-    "div",
-    { class: `finding ${severity}`, "data-code": code },
-    h("p", {}, h("b", {}, SEVERITIES[severity]), " ", place, message),
-    h("p", { class: "quiet" }, fix, " ", h("code", {}, code)),
-  );
-}
 
 export class FileView {
   #box;

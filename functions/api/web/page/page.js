@@ -1,227 +1,272 @@
 /** The page at /: where the file comes from, and what is shown while there is no policy to show. */
 
-import { ApiError, call, Latest } from "../shared/api.js";
-import { diffView } from "./changes-view.js";
-import { Checked, TYPING_PAUSE_MS } from "../shared/checked.js";
+import { ApiError, Latest } from "../shared/api.js";
+import { Checked } from "../shared/checked.js";
 import { button, fill, h } from "../shared/dom.js";
-import { provenance } from "./extras-view.js";
-import { FixPanel } from "./fix-panel.js";
-import { splitUrl } from "../shared/matcher.js";
-import { notice, stateNotice } from "../shared/notices.js";
-import { PolicyReport } from "./report.js";
+import { errorNotice, notice, stateNotice } from "../shared/notices.js";
+import { siteOf, splitUrl } from "../shared/paths.js";
 import { BASE, copyButton, element } from "../shared/site.js";
+import { addressedView, setAddress } from "./address.js";
+import { Draft } from "./editor/draft.js";
+import { Editor } from "./editor/editor.js";
+import { applied } from "./editor/file-text.js";
+import { provenance } from "./extras-view.js";
+import { bytesIn, onDrop, onlyOne, onPick } from "./files.js";
+import { Findings } from "./findings.js";
+import { FixPanel } from "./fix-panel.js";
+import { PolicyReport } from "./report.js";
+import { UrlsPanel } from "./urls/panel.js";
 
-const MAX_BODY_BYTES = 2 * 1024 * 1024;
+const MAX_BODY_MIB = 2;
+const LONGEST_AUDITED_PATH = 1000;
+const NEW_FILE = "User-agent: *\nAllow: /\n";
 
 const siteInput = element("site", HTMLInputElement);
-const editor = element("editor", HTMLTextAreaElement);
-const picker = element("picker", HTMLInputElement);
 const loading = new Latest();
-const comparing = new Latest();
-const report = new PolicyReport(updateAddress);
-const fixPanel = new FixPanel(fileToFix);
+const opening = new Latest();
+const editor = new Editor(checkDraft);
+const report = new PolicyReport(
+  updateAddress,
+  (warnings, line) => isPaste && editor.gutter.mark(warnings, line),
+);
+const findings = new Findings((line) => (isPaste ? editor.gutter.select(line) : report.reveal(line)), repair);
+const fixPanel = new FixPanel(
+  () => shownDraft().editable,
+  (text) => change("Changed the policy", () => text),
+  () => edit(),
+);
+const urlsPanel = new UrlsPanel();
 
-/** What the report is about. @type {{source: Source, robots: RobotsReport} | null} */
-let current = null;
-/** The fetched file that the editor started from. @type {RobotsReport | null} */
-let original = null;
-/** The editor's file. A dropped one keeps its bytes until it is edited. @type {string | Blob} */
-let draft = "";
-/** A textarea turns every line end into LF, so the file's own is put back. */
-let lineEnd = "\n";
-/** If the editor was given only the start of a file, how that part ends. */
-let cutFileEnd = "";
+let isPaste = false;
+/** The site last asked for, which need not be the one in the form. */
+let site = "";
+/** Its last answer, for a return from the editor. @type {Checked | null} */
+let siteChecked = null;
 
 /**
  * @param {Source} source
- * @param {{fresh?: boolean, wait?: number, then?: (robots: RobotsReport) => void}} [options]
+ * @param {{fresh?: boolean, wait?: number}} [options]
  */
-function check(source, { fresh, wait, then } = {}) {
-  fixPanel.reset();
-  // While someone types, the last result stays, marked as out of date.
-  if (wait && current) element("answer").setAttribute("aria-busy", "true");
-  else showOnly(notice("loading"));
+function check(source, { fresh = false, wait = 0 } = {}) {
+  showPending("body" in source, fresh);
   loading.run(
     async () => {
-      if ("body" in source && new Blob([source.body]).size > MAX_BODY_BYTES) {
+      if ("body" in source && new Blob([source.body]).size > MAX_BODY_MIB * 2 ** 20) {
         throw new ApiError("body-too-large", "It is over 2 MiB. Crawlers read only the first 500 KiB.");
       }
-      const { path } = splitUrl(report.path.value);
-      // A path that is too long must not hide the report, where its input is.
-      return Checked.load(BASE, source, path.length > 2000 ? "/" : path, fresh);
+      // A bad path must not hide the report, where its input is.
+      const { path, fault } = splitUrl(report.path.value);
+      const query = {
+        path: fault || path.length > LONGEST_AUDITED_PATH ? "/" : path,
+        ...(fresh && { fresh: "true" }),
+      };
+      return Checked.load(BASE, source, query);
     },
-    (checked) => {
-      showChecked(source, checked);
-      then?.(checked.audit.robots);
-    },
-    ({ code, message }) => {
-      const canRetry = ["throttled", "api-unreachable", "internal-error"].includes(code);
-      const retry = canRetry && button("Try again", () => check(source, { fresh, then }));
-      showOnly(notice(code, message, retry, code === "address-refused" && pasteButton()));
-    },
+    (checked) => showChecked(checked, fresh),
+    (error) =>
+      showOnly(
+        errorNotice(error, () => check(source, { fresh }), error.code === "address-refused" && pasteButton()),
+      ),
     wait,
   );
 }
 
-/** @param {Child} message */
-function showOnly(message) {
-  current = null;
-  element("answer").removeAttribute("aria-busy");
-  element("source").hidden = true;
-  fill(element("status"), message);
-  report.show(null);
+/** @param {{fresh?: boolean}} [options] */
+function checkSite(options) {
+  siteChecked = null;
+  updateAddress();
+  check({ site }, options);
+}
+
+/** @param {number} wait */
+function checkDraft(wait) {
+  const { body } = editor.draft;
+  editor.draw(wait);
+  if (body) return check({ body }, { wait });
+  loading.cancel();
+  showOnly(null);
 }
 
 /**
- * @param {Source} source
- * @param {Checked} checked
+ * While someone edits, the last result stays in its place, greyed and marked as out of date.
+ * @param {boolean} isEdit
+ * @param {boolean} keepsSource
  */
-function showChecked(source, checked) {
+function showPending(isEdit, keepsSource) {
+  if (!isEdit || element("report").hidden) return showOnly(notice("loading"), keepsSource);
+  document.body.dataset.stale = "";
+  for (const part of [report, findings, fixPanel, urlsPanel]) part.outdate();
+}
+
+/**
+ * @param {Child} message
+ * @param {boolean} [keepsSource]
+ */
+function showOnly(message, keepsSource) {
+  const source = element("source");
+  const losesFocus =
+    element("report").contains(document.activeElement) ||
+    (!keepsSource && source.contains(document.activeElement));
+  delete document.body.dataset.stale;
+  source.hidden = !keepsSource;
+  fill(element("status"), message);
+  report.show(null);
+  findings.show(null);
+  for (const part of [fixPanel, urlsPanel]) part.outdate();
+  if (losesFocus) element("status").focus();
+}
+
+/**
+ * @param {Checked} checked
+ * @param {boolean} [wasFresh]
+ */
+function showChecked(checked, wasFresh) {
   const { robots } = checked.audit;
-  current = { source, robots };
-  element("answer").removeAttribute("aria-busy");
+  const { baseline, text } = editor.draft;
+  if (!isPaste) siteChecked = checked;
+  else if (baseline?.text === text) baseline.checked ??= checked;
+  delete document.body.dataset.stale;
   const error = robots.warnings.find(({ severity }) => severity === "error");
   fill(
     element("status"),
-    stateNotice(robots, !checked.isReadable && pasteButton()),
+    wasFresh &&
+      robots.cached &&
+      h(
+        "p",
+        { class: "finding info" },
+        "We fetch a site at most every 30 seconds, and this copy is newer than that. Fetch again in a moment.",
+      ),
+    stateNotice(robots, robots.is_absent ? button("Start a file", startForSite) : pasteButton()),
     error &&
+      !isPaste &&
       notice(
         "faulty",
         error.message,
         button("See all problems", () => element("findings").focus()),
       ),
   );
-  const actions = "site" in source && [
-    button("Fetch again", () => check(source, { fresh: true })),
+  const actions = !isPaste && [
+    button("Fetch again", () => checkSite({ fresh: true })),
     copyButton("Copy link", () => location.href),
-    robots.text !== null && button("Edit this file", () => edit(robots)),
+    robots.state === "ok" && button("Edit this file", () => edit() && element("editor").focus()),
   ];
   fill(element("source"), h("div", {}, provenance(robots)), h("div", { class: "actions" }, actions)).hidden =
     false;
-  report.show(checked.isReadable ? checked : null);
-  updateAddress();
+  report.show(checked.isReadable ? checked : null, () => (isPaste ? checkDraft(0) : checkSite()));
+  findings.show(robots);
+  urlsPanel.show(checked, isPaste ? editor.draft : null);
 }
 
 function pasteButton() {
-  return button("Paste the file instead", () => (setMode("paste"), editor.focus()));
+  return button("Paste the file instead", () => (setMode(true), element("editor").focus()));
 }
 
-/** Pasted text never goes into the address. */
 function updateAddress() {
-  const query = new URLSearchParams();
-  if (current && "site" in current.source) {
-    const fields = { site: current.source.site, path: report.path.value, agent: report.agent.value };
-    for (const [name, value] of Object.entries(fields))
-      if (value.trim()) query.set(name, value.trim().slice(0, 2000));
-  }
-  const search = query.size ? `?${query}` : "";
-  if (search !== location.search) history.replaceState(null, "", location.pathname + search);
+  setAddress({ site, path: report.path.value.trim(), agent: report.agent.value.trim(), isPaste });
 }
 
-/** @param {"site" | "paste"} mode */
-function setMode(mode) {
-  for (const name of ["site", "paste"]) {
-    element(`${name}-mode`).setAttribute("aria-pressed", String(name === mode));
-    element(`${name}-form`).hidden = name !== mode;
+/** @param {boolean} toPaste */
+function setMode(toPaste) {
+  isPaste = toPaste;
+  for (const [name, isOn] of Object.entries({ site: !isPaste, paste: isPaste })) {
+    element(`${name}-mode`).setAttribute("aria-pressed", String(isOn));
+    element(`${name}-form`).hidden = !isOn;
   }
+  element(isPaste ? "beside-editor" : "below-verdicts").append(element("findings"));
   loading.cancel();
   showOnly(null);
   updateAddress();
-  if (mode === "paste" && draft) check({ body: draft });
+  if (isPaste) checkDraft(0);
+  else if (siteChecked) showChecked(siteChecked);
+  else if (site) checkSite();
 }
 
-/** @param {RobotsReport} robots */
-function fillEditor({ text, truncated }) {
-  editor.value = text ??= "";
-  lineEnd = /\r\n|\r|\n/.exec(text)?.[0] ?? "\n";
-  cutFileEnd = truncated ? text.slice(-200) : "";
+/** @param {string} typed */
+function chooseSite(typed) {
+  // The draft stays, but is no longer an edit of what is being looked at.
+  if (siteOf(typed).origin !== siteOf(site).origin) editor.draft.baseline = null;
+  [site, siteChecked] = [typed, null];
 }
 
-/** @param {RobotsReport} robots */
-function edit(robots) {
-  original = robots;
-  draft = robots.text ?? "";
-  fillEditor(robots);
-  setMode("paste");
-  compare(0);
-  editor.focus();
-  editor.setSelectionRange(0, 0);
-  editor.scrollTop = 0;
+/** The file that the report is about. */
+function shownDraft() {
+  return !isPaste && siteChecked ? Draft.ofSite(siteChecked) : editor.draft;
 }
 
-/** @param {number} wait */
-function compare(wait) {
-  comparing.cancel();
-  element("edit").hidden = !original;
-  if (!original) return;
-  const json = { old: original.text, new: draft };
-  element("edit-title").textContent = `What your edit changes from ${original.url}`;
-  if (json.old === json.new) return void fill(element("edit-changes"), h("p", {}, "Nothing yet."));
-  comparing.run(
-    () => call(BASE, "v1/diff", { json }),
-    (diff) => fill(element("edit-changes"), diffView(diff)),
-    (error) => fill(element("edit-changes"), notice(error.code, error.message)),
-    wait,
+/** Brings the file that the report is about into the editor. False if it cannot be, or is not wanted there. */
+function edit() {
+  try {
+    if (isPaste) return (element("editor").focus(), true);
+    if (!editor.load(shownDraft())) return false;
+    setMode(true);
+    return true;
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    fill(element("status"), notice(error.code, error.message, pasteButton())).focus();
+    return false;
+  }
+}
+
+/**
+ * @param {string} title
+ * @param {(text: string) => string} changed
+ * @param {boolean} [isSafe]
+ */
+function change(title, changed, isSafe) {
+  if (!edit()) return;
+  if (editor.draft.foreign) element("editor-lock").focus();
+  else editor.take(title, changed(editor.draft.text), isSafe);
+}
+
+/** @param {Edit} edit */
+function repair(edit) {
+  change(`Repaired line ${edit.line}`, (text) => applied(text, edit), edit.safe);
+}
+
+function startFile() {
+  editor.take("Started a file that lets every crawler in", NEW_FILE, true);
+  element("editor").focus();
+}
+
+function startForSite() {
+  if (edit()) startFile();
+}
+
+/** @param {File[]} files */
+function open(files) {
+  opening.run(
+    async () => Draft.of(files[0].name, await bytesIn(onlyOne(files), MAX_BODY_MIB)),
+    (draft) => editor.load(draft) && setMode(true),
+    ({ code, message }) => {
+      if (!isPaste) setMode(true);
+      editor.refuse(notice(code, message));
+    },
   );
 }
 
-/** @param {File | undefined} file */
-function open(file) {
-  if (!file) return;
-  [original, draft, editor.value] = [null, "", ""];
-  setMode("paste");
-  compare(0);
-  draft = file;
-  check({ body: file }, { then: fillEditor });
-}
-
-/** A fix must start from every byte of the file, or it would quietly lose some. */
-function fileToFix() {
-  const fetched = current && "site" in current.source ? current.robots : null;
-  const file = fetched ? (fetched.text ?? "") : draft;
-  const isPartial = fetched
-    ? fetched.truncated || (fetched.state === "ok" && fetched.text === null)
-    : typeof file === "string" && cutFileEnd !== "" && file.includes(cutFileEnd);
-  if (isPartial || (typeof file === "string" && file.includes("\ufffd"))) {
-    throw new ApiError(
-      "fix-refused",
-      "We do not have this file byte for byte: it is over 500 KiB, not UTF-8, or not passed on. " +
-        "Drop your own copy here, or use the command line.",
-    );
+function followAddress() {
+  const view = addressedView();
+  if (!view.isPaste) {
+    if (site) chooseSite(view.site);
+    site = siteInput.value = view.site;
+    report.path.value = view.path || siteOf(site).page;
+    report.agent.value = view.agent;
   }
-  return file;
+  setMode(view.isPaste);
 }
 
-element("site-mode").addEventListener("click", () => setMode("site"));
-element("paste-mode").addEventListener("click", () => setMode("paste"));
+element("site-mode").addEventListener("click", () => isPaste && setMode(false));
+element("paste-mode").addEventListener("click", () => isPaste || setMode(true));
+element("start").addEventListener("click", startFile);
 element("site-form").addEventListener("submit", (event) => {
   event.preventDefault();
-  const site = siteInput.value.trim();
+  const [now, before] = [siteOf(siteInput.value), siteOf(site)];
   // Someone who enters a page's address wants to know about that page.
-  const { site: host, path } = splitUrl(site);
-  if (host && !["/", "/robots.txt"].includes(path)) report.path.value = path;
-  check({ site });
+  if (now.page || before.page || now.origin !== before.origin) report.path.value = now.page;
+  chooseSite(siteInput.value.trim());
+  checkSite();
 });
-editor.addEventListener("input", () => {
-  draft = editor.value.replaceAll("\n", lineEnd);
-  check({ body: draft }, { wait: TYPING_PAUSE_MS });
-  compare(TYPING_PAUSE_MS);
-});
-picker.addEventListener("change", () => (open(picker.files?.[0]), (picker.value = "")));
-element("pick").addEventListener("click", () => picker.click());
-addEventListener(
-  "dragover",
-  (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
-);
-addEventListener("drop", (event) => {
-  const file = event.dataTransfer?.files[0];
-  if (file) event.preventDefault();
-  open(file);
-});
-
-const shared = new URLSearchParams(location.search);
-siteInput.value = shared.get("site") ?? "";
-report.path.value = shared.get("path") ?? "";
-report.agent.value = shared.get("agent") ?? "";
-if (siteInput.value) check({ site: siteInput.value });
-else if (location.hash === "#paste") setMode("paste");
+onPick("pick", "picker", (file) => open([file]));
+onDrop((files, target) => (urlsPanel.wants(files[0], target) ? urlsPanel.open(files) : open(files)));
+addEventListener("popstate", followAddress);
+followAddress();

@@ -1,10 +1,10 @@
 /** One crawler's verdict in a sentence, with what other readers of the file would say. */
 
 import { clip, h, safeLink } from "../shared/dom.js";
-import { badge, basisText, ruleCode, verdictWord } from "../shared/results.js";
+import { badge, basisText, ruleCode, verdictWord } from "../shared/verdicts.js";
 
 /** @param {Outcome} outcome */
-export function because({ rule }) {
+function because({ rule }) {
   return rule ? [`line ${rule.line}, `, ruleCode(rule)] : ["no rule matches"];
 }
 
@@ -31,6 +31,7 @@ export function verdictView(verdict, row, remark, dialects) {
       `. It reads ${basisText(verdict)}.`,
     ),
     remark && h("p", { class: "finding warning" }, remark),
+    ...(verdict.doubts ?? []).map(({ message }) => h("p", { class: "finding warning" }, message)),
     ...real.map((other) =>
       h(
         "p",

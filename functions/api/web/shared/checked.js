@@ -1,63 +1,105 @@
 /** One audited file, which answers for any path: here if the reply had room for the rules, else by the API. */
 
 import { ApiError, call } from "./api.js";
-import { Matcher, NAME, splitUrl } from "./matcher.js";
+import { Matcher, NAME } from "./matcher.js";
+import { siteOf, splitUrl } from "./paths.js";
 
 export const TYPING_PAUSE_MS = 400;
+const WIDGET_DATA_VERSION = 1;
+
+/** @typedef {(route: string, query: Record<string, string>) => Promise<any>} Ask the API, about one file */
 
 export class Checked {
-  #base;
-  #source;
+  #ask;
+  /** Those that the file is known to govern. None for a file that was not fetched. */
+  #origins;
 
   /**
-   * @param {URL} base
-   * @param {Source} source
    * @param {Audit} audit
+   * @param {Ask} ask
    */
-  constructor(base, source, audit) {
-    this.#base = base;
-    this.#source = source;
+  constructor(audit, ask) {
+    if (!(
+      audit?.robots?.counts &&
+      audit.summary &&
+      Array.isArray(audit.crawlers) &&
+      Array.isArray(audit.named)
+    )) {
+      throw new ApiError(
+        "not-an-audit",
+        "It must come from the API, or from maycrawl audit --json for one source.",
+      );
+    }
+    const { url, redirects, state } = audit.robots;
+    this.#ask = ask;
+    this.#origins = [url, redirects.at(-1)].flatMap((one) =>
+      one && splitUrl(one).path === "/robots.txt" ? [siteOf(one).origin ?? ""] : [],
+    );
     this.audit = audit;
-    this.matcher = audit._widget && new Matcher(audit._widget, audit.crawlers);
+    this.matcher =
+      audit._widget?.version === WIDGET_DATA_VERSION ? new Matcher(audit._widget, audit.crawlers) : null;
     /** False when we could not see what crawlers see. Then there is no policy to show. */
-    this.isReadable = ["ok", "missing"].includes(audit.robots.state);
-    /** How long to let someone type before asking about a path. */
-    this.pause = this.matcher ? 0 : TYPING_PAUSE_MS;
+    this.isReadable = ["ok", "missing"].includes(state);
   }
 
   /**
    * @param {URL} base
    * @param {Source} source
-   * @param {string} path
-   * @param {boolean} [fresh]
+   * @param {Record<string, string>} [query]
+   * @param {RequestCache} [cache] for this first request
    */
-  static async load(base, source, path, fresh) {
-    return new Checked(
-      base,
-      source,
-      await ask(base, source, "v1/audit", { path, ...(fresh && { fresh: "true" }) }),
-    );
+  static async load(base, source, query = {}, cache) {
+    if ("site" in source && !siteOf(source.site).site)
+      throw new ApiError("invalid-parameter", "Enter a site, such as example.com.");
+    /** @type {(route: string, query: Record<string, string>, cache?: RequestCache) => Promise<any>} */
+    const ask = (route, query, cache) =>
+      call(
+        base,
+        route,
+        "site" in source
+          ? { query: { url: siteOf(source.site).site, ...query }, cache }
+          : { query, body: source.body },
+      );
+    return new Checked(await ask("v1/audit", query, cache), ask);
+  }
+
+  /**
+   * Whether the answer takes a request, before which one should let people finish typing.
+   * @param {string} typed
+   * @param {string} [userAgent]
+   */
+  needsApi(typed, userAgent) {
+    if (userAgent !== undefined) return !(this.matcher && NAME.test(userAgent));
+    return !this.matcher && this.audit.robots.state === "ok" && splitUrl(typed).path !== this.audit.path;
   }
 
   /**
    * @param {string} typed
    * @returns {Promise<Audit>}
    */
-  auditOf(typed) {
-    return ask(this.#base, this.#source, "v1/audit", { path: typed });
+  async auditOf(typed) {
+    const audit = await this.#ask("v1/audit", { path: testable(typed) });
+    this.#requireSameFile(audit.robots);
+    return audit;
   }
 
   /**
    * @param {string} typed
-   * @returns {Promise<Row[]>}
+   * @returns {Promise<Answers>}
    */
-  async rows(typed) {
+  async answers(typed) {
     const { matcher, audit } = this;
-    const { path, fault } = splitUrl(typed);
-    if (fault) throw new ApiError("invalid-parameter", fault);
-    if (path === audit.path || audit.robots.state !== "ok") return audit.crawlers;
-    if (!matcher) return (await this.auditOf(typed)).crawlers;
-    return audit.crawlers.map((row) => ({ ...row, ...matcher.decide(path, row.token, row.dialect) }));
+    const path = testable(typed);
+    if (this.needsApi(typed)) return this.auditOf(typed);
+    if (!matcher || audit.robots.state !== "ok") return { ...audit, path };
+    /** @type {<One extends Row | NamedRow>(row: One) => One} */
+    const onPath = (row) => ({ ...row, ...matcher.crawler(row.token).decide(path) });
+    return {
+      path,
+      summary: audit.summary,
+      crawlers: audit.crawlers.map(onPath),
+      named: audit.named.map(onPath),
+    };
   }
 
   /**
@@ -66,9 +108,23 @@ export class Checked {
    * @returns {Promise<Verdict>}
    */
   async verdict(typed, userAgent) {
+    const path = testable(typed);
     if (this.matcher && NAME.test(userAgent)) return this.matcher.check(typed, userAgent);
-    const query = { check: typed.trim() || "/", user_agent: userAgent };
-    return (await ask(this.#base, this.#source, "v1/robots", query)).check;
+    const robots = await this.#ask("v1/robots", { check: path, user_agent: userAgent });
+    this.#requireSameFile(robots);
+    return {
+      ...robots.check,
+      doubts: robots.warnings.filter((/** @type {RobotsWarning} */ one) => one.code === "crawler-unclear"),
+    };
+  }
+
+  /** @param {string} site as `splitUrl` gives it. A bare path has none, and is on any site. */
+  governs(site) {
+    return (
+      !site ||
+      !this.#origins.length ||
+      this.#origins.some((own) => siteOf(site, own.split("//")[0]).origin === own)
+    );
   }
 
   /**
@@ -76,29 +132,21 @@ export class Checked {
    * @param {string} typed
    */
   otherHostRemark(typed) {
-    const { site } = splitUrl(typed);
-    const own = this.audit.robots.url && new URL(this.audit.robots.url);
-    if (
-      !site ||
-      !own ||
-      URL.parse(site.includes("://") ? site : `${own.protocol}//${site}`)?.origin === own.origin
-    ) {
-      return null;
+    if (this.governs(splitUrl(typed).site)) return null;
+    return `This file only governs ${this.#origins[0]}. The verdicts are for the same path there.`;
+  }
+
+  /** @param {Schemas["Report"]} robots */
+  #requireSameFile({ digest, state }) {
+    if (digest !== this.audit.robots.digest || state !== this.audit.robots.state) {
+      throw new ApiError("file-changed", "The answer would be for another file than the one shown.");
     }
-    return `This file only governs ${own.origin}. The verdicts are for the same path there.`;
   }
 }
 
-/**
- * @param {URL} base
- * @param {Source} source
- * @param {string} route
- * @param {Record<string, string>} query
- */
-function ask(base, source, route, query) {
-  return call(
-    base,
-    route,
-    "site" in source ? { query: { url: source.site, ...query } } : { query, body: source.body },
-  );
+/** @param {string} typed */
+function testable(typed) {
+  const { path, fault } = splitUrl(typed);
+  if (fault) throw new ApiError("invalid-parameter", fault);
+  return path;
 }

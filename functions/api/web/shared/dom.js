@@ -15,13 +15,28 @@ export function h(tag, attributes = {}, ...children) {
   return fill(element, ...children);
 }
 
+/** The label of the control that had the focus in an element. @type {WeakMap<Element, string | null>} */
+const focusedLabels = new WeakMap();
+
 /**
- * @template {ParentNode} Parent
+ * If that removes the focused control, the focus waits on the parent until one with its label is back.
+ * @template {HTMLElement} Parent
  * @param {Parent} parent
  * @param {...(Child | Child[])} children
  */
 export function fill(parent, ...children) {
+  const focused = /** @type {Document | ShadowRoot} */ (parent.getRootNode()).activeElement;
+  const hadFocus = focused && parent.contains(focused);
+  if (hadFocus && focused !== parent) focusedLabels.set(parent, focused.textContent);
   parent.replaceChildren(...children.flat().flatMap((child) => (child ? [child] : [])));
+  if (hadFocus) {
+    const controls = /** @type {HTMLElement[]} */ ([...parent.querySelectorAll("button, a, summary")]);
+    const heir = controls.find(
+      (one) => one.textContent === focusedLabels.get(parent) && one.checkVisibility(),
+    );
+    if (!heir && !parent.hasAttribute("tabindex")) parent.tabIndex = -1;
+    (heir ?? parent).focus({ preventScroll: true });
+  }
   return parent;
 }
 
@@ -61,4 +76,26 @@ export function listed(names, limit = 4) {
     .map((name) => (name === "*" ? "every unnamed crawler" : clip(name, 40)));
   if (names.length > limit) shown.push(`${names.length - limit} more`);
   return new Intl.ListFormat("en-GB").format(shown);
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/**
+ * In the reader's own time zone.
+ * @param {string | number} moment
+ * @param {"short" | "medium"} [timeStyle]
+ */
+export function dated(moment, timeStyle = "short") {
+  const date = new Date(moment);
+  return h(
+    "time",
+    { datetime: date.toISOString() },
+    date.toLocaleString("en-GB", { dateStyle: "medium", timeStyle }),
+  );
 }

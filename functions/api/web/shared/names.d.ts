@@ -8,17 +8,20 @@ declare module "*.css" {
 type Schemas = import("./types").components["schemas"];
 
 type Rule = Schemas["Rule"];
-type Verdict = Pick<Schemas["Verdict"], "url" | "user_agent" | "dialect" | "disagreements"> & Decision;
+type Verdict = Pick<Schemas["Verdict"], "url" | "user_agent" | "dialect" | "disagreements"> &
+  Decision & { doubts?: RobotsWarning[] };
 type Decision = Pick<Schemas["Verdict"], "allowed" | "basis" | "group" | "rule">;
-type Outcome = Schemas["Change"]["before"];
+type Outcome = Pick<Decision, "allowed" | "rule">;
 type RobotsWarning = Schemas["Warning"];
 type Row = Schemas["CrawlerVerdict"];
+type NamedRow = Schemas["NamedVerdict"];
 type Llms = Schemas["Llms"];
-type Audit = Omit<Schemas["Audit"], "_widget"> & { _widget: WidgetData | null };
+type Audit = Omit<Schemas["Audit"], "_widget"> & { _widget: WidgetData | null; generated_at?: string };
+type Answers = Pick<Audit, "path" | "summary" | "crawlers" | "named">;
 type RobotsReport = Audit["robots"];
 type Diff = Schemas["Diff"];
 type Fix = Schemas["Fix"];
-type Changes = Diff | Fix;
+type Edit = Schemas["Edit"];
 
 // `_widget` is no public interface. maycrawl/_formats/browser.py writes it.
 type Clause = [
@@ -42,8 +45,24 @@ type Reading = {
   audiences: [set: number, lines: Lines[]][];
   names: [name: string, audiences: number[]][];
 };
-type WidgetData = { sets: Clause[][]; readings: Record<string, Reading> };
+type WidgetData = { version: number; sets: Clause[][]; readings: Record<string, Reading> };
 
 /** What is checked: a live site, or a file's contents. */
 type Source = { site: string } | { body: string | Blob };
 type Child = Node | string | null | undefined | false;
+
+/** A file that is not UTF-8: why it cannot be edited, and what it can be converted from. */
+type Foreign = { bytes: Uint8Array<ArrayBuffer>; asRead: string; why: string; encoding: string | null };
+
+// The parts of the OpenAPI document that /docs draws.
+type Schema = Record<string, any>;
+type Parameter = { name: string; description: string; required?: boolean; example?: any; schema: Schema };
+type Operation = {
+  operationId: string;
+  summary: string;
+  parameters: Parameter[];
+  requestBody?: Schema;
+  responses: Record<string, Schema>;
+  method: string;
+  path: string;
+};

@@ -1,6 +1,6 @@
 /** What must be said instead of a policy, or before it. Each has its own words, sign and look. */
 
-import { h } from "./dom.js";
+import { button, dated, h } from "./dom.js";
 
 const NO_VERDICT = "This says nothing about the site's policy.";
 
@@ -11,6 +11,11 @@ const NOTICES = {
     "∅",
     "This site has no robots.txt",
     "It states no policy, so every crawler may fetch every page.",
+  ],
+  withheld: [
+    "≠",
+    "The site served no robots.txt",
+    "Crawlers that get this answer may fetch every page, but the site may well have a file.",
   ],
   forbidden: [
     "⊘",
@@ -28,18 +33,29 @@ const NOTICES = {
   "invalid-parameter": ["✎", "That cannot be checked", ""],
   "body-too-large": ["✎", "The file is too large", ""],
   "fix-refused": ["!", "No safe edit was found", ""],
-  throttled: ["⧗", "maycrawl is getting too many requests", NO_VERDICT],
+  uneditable: ["✎", "This file cannot be edited here as it is", ""],
+  "unreadable-file": ["✎", "That cannot be opened", ""],
+  "no-choice": ["✎", "Nothing is chosen", ""],
+  unmet: ["✕", "What you asked for could not all be done", ""],
+  "file-changed": ["↻", "The file has changed since it was checked", ""],
+  throttled: ["⧗", "maycrawl is getting too many requests, or has closed for today", NO_VERDICT],
+  "quota-exceeded": ["◔", "You have used today's checks", NO_VERDICT],
+  "ceiling-reached": ["◕", "maycrawl has spent today's budget", NO_VERDICT],
+  "meter-unavailable": ["⧖", "maycrawl is pausing", NO_VERDICT],
+  "invalid-key": ["⚿", "This maycrawl only answers those with a key", NO_VERDICT],
+  "src-unreachable": ["⚠", "The saved report cannot be loaded", NO_VERDICT],
+  "not-an-audit": ["!", "The answer is no maycrawl report", NO_VERDICT],
   "api-unreachable": ["⚠", "The maycrawl API cannot be reached", NO_VERDICT],
   "internal-error": ["!", "maycrawl failed", ""],
 };
 
 /**
- * @param {string} kind a file's state or an error's code
- * @param {string} [detail]
+ * @param {string} kind
+ * @param {[sign: string, title: string]} heading
+ * @param {Child[]} text
  * @param {...Child} actions
  */
-export function notice(kind, detail, ...actions) {
-  const [sign, title, meaning] = NOTICES[kind] ?? NOTICES["internal-error"];
+export function noticeBox(kind, [sign, title], text, ...actions) {
   return h(
     "div",
     { class: "notice", part: "notice", "data-kind": kind },
@@ -48,10 +64,35 @@ export function notice(kind, detail, ...actions) {
       "div",
       {},
       h("strong", {}, title),
-      h("p", {}, [detail, meaning].filter(Boolean).join(" ")),
+      h("p", {}, text),
       actions.some(Boolean) && h("div", { class: "actions" }, actions),
     ),
   );
+}
+
+/**
+ * @param {string} kind a file's state or an error's code
+ * @param {Child | Child[]} [detail]
+ * @param {...Child} actions
+ */
+export function notice(kind, detail, ...actions) {
+  const [sign, title, meaning] = NOTICES[Object.hasOwn(NOTICES, kind) ? kind : "internal-error"];
+  return noticeBox(kind, [sign, title], [...[detail].flat(), " ", meaning], ...actions);
+}
+
+/**
+ * @param {import("./api.js").ApiError} error
+ * @param {() => void} retry
+ * @param {...Child} actions
+ */
+export function errorNotice({ code, message, retryAfter, mayPass }, retry, ...actions) {
+  const detail =
+    code === "invalid-key" ? "Ask its operator for one, and use the API or the command line." : message;
+  const when =
+    retryAfter && !mayPass
+      ? [" Come back after ", dated(Date.now() + retryAfter * 1000), ", your time."]
+      : [];
+  return notice(code, [detail, ...when], mayPass && button("Try again", retry), ...actions);
 }
 
 /**
@@ -61,5 +102,6 @@ export function notice(kind, detail, ...actions) {
  */
 export function stateNotice(robots, ...actions) {
   if (robots.state === "ok") return null;
-  return notice(robots.state, robots.cause ?? "", ...actions);
+  const isWithheld = robots.state === "missing" && !robots.is_absent;
+  return notice(isWithheld ? "withheld" : robots.state, robots.cause, ...actions);
 }

@@ -1,7 +1,7 @@
 /** What the page and the API reference share, and the widget does not need. */
 
 import { apiBase } from "./api.js";
-import { button } from "./dom.js";
+import { button, h } from "./dom.js";
 
 export const BASE = apiBase(location.origin + location.pathname.replace(/\/docs\/?$/, ""));
 
@@ -25,12 +25,14 @@ export function element(id, kind) {
 /**
  * @param {string} label
  * @param {() => string} text
+ * @param {() => void} [onCopied]
  */
-export function copyButton(label, text) {
+export function copyButton(label, text, onCopied) {
   const copy = button(label, async () => {
     try {
       await navigator.clipboard.writeText(text());
       copy.textContent = "Copied";
+      onCopied?.();
     } catch {
       copy.textContent = "The browser refused; copy it by hand";
     }
@@ -41,9 +43,11 @@ export function copyButton(label, text) {
 }
 
 /**
- * @param {number} count
- * @param {string} noun
+ * @param {string} name
+ * @param {BlobPart[]} parts
  */
-export function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export function download(name, parts) {
+  const href = URL.createObjectURL(new Blob(parts, { type: "application/octet-stream" }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -211,6 +211,8 @@ export interface components {
             redirects: string[];
             /** @description Bytes read. */
             size: number;
+            /** @description Replies with the same one are about the same bytes. */
+            digest: string;
             /** @description The file was cut at 500 KiB. */
             truncated: boolean;
             fetched_at: string | null;
@@ -346,6 +348,8 @@ export interface components {
             /** @description The report with the file's text. Its omitted list speaks for the whole audit. */
             robots: components["schemas"]["Report"] & {
                 text: string | null;
+                /** @description Its bytes, if they are not UTF-8. */
+                base64: string | null;
             };
             /** @description Null for a posted file. */
             llms: components["schemas"]["Llms"] | null;

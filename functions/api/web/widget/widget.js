@@ -2,11 +2,17 @@
 
 import STYLE from "./widget.css";
 import { ApiError, apiBase, Latest } from "../shared/api.js";
-import { Checked } from "../shared/checked.js";
-import { button, fill, h, safeLink } from "../shared/dom.js";
-import { splitUrl } from "../shared/matcher.js";
-import { notice, stateNotice } from "../shared/notices.js";
-import { MAIN_PURPOSES, PURPOSES, summary, table } from "../shared/results.js";
+import { TYPING_PAUSE_MS } from "../shared/checked.js";
+import { dated, fill, h, safeLink } from "../shared/dom.js";
+import { errorNotice, notice, stateNotice } from "../shared/notices.js";
+import { reportQuery, siteOf } from "../shared/paths.js";
+import { summaryView } from "../shared/summary.js";
+import { table } from "../shared/table.js";
+import { MAIN_PURPOSES, PURPOSES } from "../shared/verdicts.js";
+import { suitBackdrop, watchTheme } from "./backdrop.js";
+import { backOff, fromApi, fromFile } from "./loading.js";
+
+/** @typedef {import("../shared/checked.js").Checked} Checked */
 
 // A constructed sheet needs no 'unsafe-inline' in the host page's policy.
 const SHEET = new CSSStyleSheet();
@@ -18,17 +24,25 @@ SHEET.replaceSync(STYLE);
  */
 function addressInput(placeholder, required) {
   const typing = { inputmode: "url", autocapitalize: "none", autocomplete: "off", spellcheck: "false" };
-  return h("input", { part: "input", placeholder, required, ...typing });
+  const input = h("input", { part: "input", placeholder, required, ...typing });
+  // The host page sees no input here, so its hotkeys would take what is typed.
+  for (const type of /** @type {const} */ (["keydown", "keypress", "keyup"])) {
+    input.addEventListener(type, (event) => ["Escape", "Tab"].includes(event.key) || event.stopPropagation());
+  }
+  return input;
 }
 
 class MayCrawl extends HTMLElement {
-  static observedAttributes = ["site", "path", "purposes", "compact", "api"];
+  static observedAttributes = ["site", "src", "path", "purposes", "compact", "theme", "api"];
 
   #siteInput = addressInput("example.com", true);
   #pathInput = addressInput("/", false);
   #form = h(
     "form",
-    { part: "form", submit: (event) => (event.preventDefault(), this.#load()) },
+    {
+      part: "form",
+      submit: (event) => (event.preventDefault(), this.#choose(this.#siteInput.value.trim(), true)),
+    },
     h("label", {}, "Site", this.#siteInput),
     h("button", { class: "primary", part: "button" }, "Check"),
   );
@@ -37,87 +51,153 @@ class MayCrawl extends HTMLElement {
   #summary = h("div", { "aria-live": "polite" });
   #table = h("div", { class: "scroll", tabindex: "0", role: "group", "aria-label": "Crawlers" });
   #footer = h("p", { part: "footer", class: "footer" });
+  #frame = h("div", { class: "frame", part: "frame", dir: "ltr", lang: "en" }, [
+    this.#form,
+    this.#summary,
+    this.#pathLabel,
+    this.#status,
+    this.#table,
+    this.#footer,
+  ]);
   #loading = new Latest();
   #drawing = new Latest();
   /** @type {Checked | null} */
   #checked = null;
-  /** The API and site last asked for by attributes, so that other changes make no request. */
+  /** The site that is shown, which need not be the one in the form. */
+  #site = "";
+  /** The sources last named by attributes, so that other changes make no request. */
   #asked = "";
+  #stopWatching = () => {};
 
   constructor() {
     super();
     const root = this.attachShadow({ mode: "open" });
     root.adoptedStyleSheets = [SHEET];
-    const parts = [this.#form, this.#status, this.#summary, this.#pathLabel, this.#table, this.#footer];
-    root.append(h("div", { class: "frame", part: "frame" }, parts));
+    root.append(this.#frame);
     this.#pathInput.addEventListener("input", () => this.#draw());
   }
 
   connectedCallback() {
+    this.#stopWatching = watchTheme(() => suitBackdrop(this, this.#frame));
     this.#followAttributes();
+  }
+
+  disconnectedCallback() {
+    this.#stopWatching();
+    this.#loading.cancel();
+    if (!this.#checked) this.#asked = "";
   }
 
   /** @param {string} name */
   attributeChangedCallback(name) {
-    if (name === "path") this.#pathInput.value = this.getAttribute("path") ?? "";
-    this.#followAttributes();
+    if (name === "path") this.#pathInput.value = this.#setting("path");
+    if (name === "theme") suitBackdrop(this, this.#frame);
+    else this.#followAttributes();
+  }
+
+  /** @param {string} name */
+  #setting(name) {
+    return this.getAttribute(name)?.trim() ?? "";
   }
 
   #followAttributes() {
     // Waits for the other attributes that are being set with this one.
     queueMicrotask(() => {
       if (!this.isConnected) return;
-      const site = this.getAttribute("site")?.trim();
-      const asked = `${this.getAttribute("api")} ${site}`;
-      this.#form.hidden = Boolean(site);
+      const [site, src, api] = ["site", "src", "api"].map((name) => this.#setting(name));
+      const asked = JSON.stringify([site, src, api]);
+      this.#form.hidden = Boolean(site || src);
       if (asked === this.#asked) return this.#draw();
       this.#asked = asked;
-      this.#load();
+      this.#choose(this.#form.hidden ? site : this.#siteInput.value.trim(), false);
     });
   }
 
-  get #site() {
-    return this.getAttribute("site")?.trim() || this.#siteInput.value.trim();
-  }
-
   get #base() {
-    return apiBase(this.getAttribute("api") || new URL(".", import.meta.url).href);
+    return apiBase(this.#setting("api") || new URL(".", import.meta.url).href);
   }
 
-  #load() {
-    const site = this.#site;
+  /**
+   * Someone who gives a page's address wants to know about that page.
+   * @param {string} site
+   * @param {boolean} isTyped
+   */
+  #choose(site, isTyped) {
+    const [now, before] = [siteOf(site), siteOf(this.#site)];
+    const path = this.#setting("path");
+    if (now.page) this.#pathInput.value = isTyped ? now.page : path || now.page;
+    else if (this.#site && (now.origin !== before.origin || before.page)) this.#pathInput.value = path;
+    this.#site = site;
+    this.#load(isTyped);
+  }
+
+  /** @param {boolean} anew */
+  #load(anew) {
+    const isWanted = this.#site || this.#setting("src");
     this.#checked = null;
     this.#loading.cancel();
     this.#drawing.cancel();
-    this.#clear(site ? notice("loading") : null);
-    if (!site) return;
+    this.#clear(isWanted && notice("loading"));
+    if (isWanted) this.#try(anew, 0, 0);
+  }
+
+  /**
+   * @param {boolean} anew
+   * @param {number} tries
+   * @param {number} wait
+   */
+  #try(anew, tries, wait) {
+    const src = this.#setting("src");
     this.#loading.run(
-      () => Checked.load(this.#base, { site }, this.#pathInput.value),
+      () => (src ? fromFile(src, anew) : fromApi(this.#base, this.#site, anew)),
       (checked) => {
         this.#checked = checked;
         this.#draw();
       },
-      (error) => this.#fail(error),
+      (error) => {
+        const pause = backOff(error, tries);
+        if (pause) this.#try(anew, tries + 1, pause);
+        this.#fail(error, pause > 0 && h("span", {}, "It will try again by itself."));
+      },
+      wait,
     );
   }
 
   /** @param {Child} message */
   #clear(message) {
+    suitBackdrop(this, this.#frame);
     fill(this.#status, message);
     this.#summary.hidden = this.#table.hidden = this.#footer.hidden = true;
     this.#pathLabel.hidden = !this.#checked?.isReadable || this.hasAttribute("compact");
   }
 
-  /** @param {ApiError} error */
-  #fail({ code, message }) {
-    const retry = ["throttled", "api-unreachable", "internal-error"].includes(code);
-    const paste = code === "address-refused" && this.#pasteLink();
-    this.#clear(notice(code, message, retry && button("Try again", () => this.#load()), paste));
-    this.#announce("maycrawl-error", { site: this.#site, code, detail: message });
+  /**
+   * @param {ApiError} error
+   * @param {Child} [outlook]
+   */
+  #fail(error, outlook) {
+    this.#clear(
+      errorNotice(
+        error,
+        () => this.#load(true),
+        outlook,
+        error.code === "address-refused" && this.#pasteLink(),
+      ),
+    );
+    this.#announce("maycrawl-error", { site: this.#site, code: error.code, detail: error.message });
+  }
+
+  /**
+   * With `src` there need be no API, so nothing links to one unless `api` names it.
+   * @param {string} rest
+   * @param {string} text
+   */
+  #pageLink(rest, text) {
+    return (!this.#setting("src") || this.#setting("api")) && safeLink(`${this.#base}${rest}`, text);
   }
 
   #pasteLink() {
-    return safeLink(`${this.#base}#paste`, "Paste the file into maycrawl instead");
+    return this.#pageLink("#paste", "Paste the file into maycrawl instead");
   }
 
   #purposes() {
@@ -139,53 +219,72 @@ class MayCrawl extends HTMLElement {
     const checked = this.#checked;
     const typed = this.#pathInput.value;
     if (!checked) return;
+    const mustWait = checked.needsApi(typed);
+    if (mustWait) this.#clear(notice("loading"));
     this.#drawing.run(
-      async () => ({ purposes: this.#purposes(), rows: await checked.rows(typed) }),
-      ({ purposes, rows }) => {
-        const { robots, llms } = checked.audit;
-        const { path } = splitUrl(typed);
-        const remark = checked.otherHostRemark(typed);
-        this.#clear(
-          stateNotice(robots, !checked.isReadable && this.#pasteLink()) ?? (remark && h("p", {}, remark)),
-        );
-        if (checked.isReadable) {
-          const title = h(
-            "p",
-            { class: "title", part: "title" },
-            `Crawler policy of ${new URL(robots.url ?? "").host}`,
-          );
-          fill(this.#summary, title, summary(rows, purposes, path)).hidden = false;
-          fill(this.#table, table(rows, purposes)).hidden = this.hasAttribute("compact");
-          this.#drawFooter(checked.audit, path);
-        }
-        const crawlers = checked.isReadable ? rows.filter((row) => purposes.includes(row.purpose)) : [];
-        this.#announce("maycrawl-result", {
-          site: this.#site,
-          path,
-          state: robots.state,
-          crawlers,
-          robots,
-          llms,
-        });
-      },
+      async () => ({ purposes: this.#purposes(), answers: await checked.answers(typed) }),
+      ({ purposes, answers }) => this.#show(checked, answers, purposes, checked.otherHostRemark(typed)),
       (error) => this.#fail(error),
-      splitUrl(typed).path === checked.audit.path ? 0 : checked.pause,
+      mustWait ? TYPING_PAUSE_MS : 0,
     );
   }
 
   /**
-   * @param {Audit} audit
-   * @param {string} path
+   * @param {Checked} checked
+   * @param {Answers} answers
+   * @param {string[]} purposes
+   * @param {string | null} remark
    */
-  #drawFooter({ robots, llms }, path) {
-    const report = `${this.#base}?${new URLSearchParams({ site: this.#site, path })}`;
-    const errors = robots.warnings.filter((warning) => warning.severity === "error").length;
+  #show({ audit, isReadable }, answers, purposes, remark) {
+    const { robots, llms, summary } = audit;
+    const origin = siteOf(robots.url ?? this.#site).origin;
+    const site = this.#site || origin || "";
+    const crawlers = answers.crawlers.filter((row) => isReadable && purposes.includes(row.purpose));
+    const named = answers.named.filter(
+      (row) => !this.#setting("purposes") || purposes.includes(row.reported_purpose ?? ""),
+    );
+    const state = stateNotice(robots, !isReadable && this.#pasteLink());
+    this.#clear(isReadable ? remark && h("p", {}, remark) : state);
+    if (isReadable) {
+      const title = h(
+        "p",
+        { class: "title", part: "title" },
+        `Crawler policy of ${origin?.split("//")[1] ?? "this site"}`,
+      );
+      fill(this.#summary, title, state, summaryView(answers, purposes)).hidden = false;
+      fill(this.#table, table({ crawlers, named }, purposes)).hidden = this.hasAttribute("compact");
+    }
+    this.#drawFooter(audit, site && reportQuery({ site, path: answers.path }));
+    this.#announce("maycrawl-result", {
+      site,
+      path: answers.path,
+      state: robots.state,
+      crawlers,
+      named,
+      summary,
+      robots,
+      llms,
+    });
+  }
+
+  /**
+   * @param {Audit} audit
+   * @param {string} report the rest of the full report's address
+   */
+  #drawFooter({ robots, llms, generated_at }, report) {
+    const errors = robots.counts.error;
+    const moment = robots.fetched_at ?? generated_at;
     fill(
       this.#footer,
-      robots.state === "ok" && ["What ", safeLink(robots.url ?? ""), " asks; crawlers may not obey. "],
+      robots.state === "ok" && [
+        "What ",
+        safeLink(robots.url ?? "robots.txt"),
+        " asks; crawlers may not obey. ",
+      ],
+      Boolean(moment) && ["As of ", dated(moment ?? ""), ". "],
       errors > 0 && `It has ${errors === 1 ? "an error" : `${errors} errors`}. `,
       llms?.state === "ok" && ["The site also has an ", safeLink(llms.url, "llms.txt"), ". "],
-      safeLink(report, "Full report at maycrawl"),
+      report && this.#pageLink(report, "Full report at maycrawl"),
     ).hidden = false;
   }
 

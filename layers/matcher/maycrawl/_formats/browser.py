@@ -13,6 +13,8 @@ from .._core.matcher import Clause
 from .._core.parser import Reading
 from .room import Json, Room
 
+VERSION = 1
+"""Sites keep audits for the widget's `src`, so a later widget must go on reading this one."""
 TRAITS = (
     "is_general",
     "cuts_asked_name",
@@ -40,7 +42,7 @@ def widget_json(document: Document, room: Room) -> Json | None:
     if any(dialect.name not in readings for dialect in REAL_DIALECTS):
         room.omit("_widget")
         return None
-    return {"sets": rows, "readings": readings}
+    return {"version": VERSION, "sets": rows, "readings": readings}
 
 
 def _reading(reading: Reading, sets: dict[tuple[Clause, ...], int]) -> Json:

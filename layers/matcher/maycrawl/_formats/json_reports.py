@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import base64
+import hashlib
 import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -55,7 +57,7 @@ def audit_json(
     """All that was shortened, in any part of the audit, is named in `robots.omitted`."""
     room, robots, stated = Room(max_bytes), audit.robots, audit.preferences
     report = _fixed_report(robots, None, DEFAULT_USER_AGENT, None, question or Question(), room)
-    report["text"] = None
+    report["text"] = report["base64"] = None
     llms: Json | None = flat(audit.llms) | {"text": None, "sections": []} if audit.llms else None
     if llms and llms["summary"]:
         llms["summary"] = room.quote("llms.summary", llms["summary"])
@@ -76,7 +78,9 @@ def audit_json(
         "dialects": {name: {"reader": one.reader, "is_real": one.is_real} for name, one in DIALECTS.items()},
     } | ({"_widget": None} if for_widget else {})
     room.reserve(document)
-    report["text"] = room.whole("text", robots.text)
+    report["text"] = room.whole("text", text := robots.text)
+    if text is not None and text.encode() != robots.data:
+        report["base64"] = room.whole("base64", base64.b64encode(robots.data).decode())
     report["sitemaps"] = room.first(
         "sitemaps", document_of(robots).reading(DIALECTS[report["dialect"]]).sitemaps
     )
@@ -229,6 +233,7 @@ def _fixed_report(
         "is_absent": is_absent(source),
         "redirects": source.redirects if source else [],
         "size": robots.size,
+        "digest": hashlib.sha256(robots.data).hexdigest()[:16],
         "truncated": robots.truncated,
         "fetched_at": source and source.fetched_at.strftime("%Y-%m-%dT%H:%M:%SZ"),
         "cached": bool(source and source.cached),

@@ -79,6 +79,7 @@ _REPORT = {
     ),
     "redirects": _about(_TEXTS, "The addresses followed, in order."),
     "size": _about(_INTEGER, "Bytes read."),
+    "digest": _about(_TEXT, "Replies with the same one are about the same bytes."),
     "truncated": _about(_FLAG, "The file was cut at 500 KiB."),
     "fetched_at": _or_null(_TEXT | {"format": "date-time"}),
     "cached": _FLAG,
@@ -169,7 +170,15 @@ SCHEMAS: Json = {
     "Audit": _object(
         path=_TEXT,
         robots=_about(
-            {"allOf": [ref("Report"), _object(text=_or_null(_TEXT))]},
+            {
+                "allOf": [
+                    ref("Report"),
+                    _object(
+                        text=_or_null(_TEXT),
+                        base64=_about(_or_null(_TEXT), "Its bytes, if they are not UTF-8."),
+                    ),
+                ]
+            },
             "The report with the file's text. Its omitted list speaks for the whole audit.",
         ),
         llms=_about(_or_null(ref("Llms")), "Null for a posted file."),

@@ -1,0 +1,43 @@
+/** A box that shows what changes from one text to another, and never an answer for two others. */
+
+import { call, Latest } from "../../shared/api.js";
+import { fill, h } from "../../shared/dom.js";
+import { errorNotice } from "../../shared/notices.js";
+import { BASE } from "../../shared/site.js";
+import { diffView } from "../changes-view.js";
+
+export class Comparison {
+  #box;
+  #comparing = new Latest();
+
+  /** @param {HTMLElement} box */
+  constructor(box) {
+    this.#box = box;
+  }
+
+  /** @param {string} text */
+  say(text) {
+    this.#comparing.cancel();
+    fill(this.#box, text && h("p", {}, text));
+  }
+
+  /**
+   * @param {string} old
+   * @param {string} now
+   * @param {number} wait
+   */
+  show(old, now, wait) {
+    if (old === now) return this.say("Nothing yet.");
+    this.say("Comparing…");
+    this.#comparing.run(
+      () => call(BASE, "v1/diff", { json: { old, new: now } }),
+      (diff) => fill(this.#box, diffView(diff)),
+      (error) =>
+        fill(
+          this.#box,
+          errorNotice(error, () => this.show(old, now, 0)),
+        ),
+      wait,
+    );
+  }
+}

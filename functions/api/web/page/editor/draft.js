@@ -1,0 +1,127 @@
+/** The file in the editor, exactly, with what it is compared to and the steps that can be taken back. */
+
+import { ApiError } from "../../shared/api.js";
+import { bytesOf, decoded } from "./encoding.js";
+import { undone } from "./file-text.js";
+
+/**
+ * @typedef {import("../../shared/checked.js").Checked} Checked
+ * @typedef {{name: string, text: string, checked?: Checked, isPasted?: boolean}} Baseline
+ * @typedef {{title: string, before: string, after: string, isSafe: boolean}} Step
+ */
+
+const STORAGE_KEY = "maycrawl-draft-1";
+
+export class Draft {
+  /** @type {Baseline | null} */
+  baseline = null;
+  /** @type {Step[]} */
+  steps = [];
+
+  /** @param {{text: string, foreign?: Foreign}} file */
+  constructor({ text, foreign }) {
+    this.text = text;
+    /** Until it is converted, it cannot be edited. */
+    this.foreign = foreign;
+    /** The text as it last was outside this page. */
+    this.saved = text;
+  }
+
+  /**
+   * @param {string} name
+   * @param {Uint8Array<ArrayBuffer>} bytes
+   * @param {Checked} [checked]
+   */
+  static of(name, bytes, checked) {
+    const draft = new Draft(decoded(bytes));
+    draft.baseline = { name, text: draft.foreign?.asRead ?? draft.text, checked };
+    return draft;
+  }
+
+  /**
+   * An edit must start from every byte of the file, or it would quietly lose some.
+   * @param {Checked} checked a site
+   */
+  static ofSite(checked) {
+    const { url, state, is_absent, truncated, text, base64, omitted } = checked.audit.robots;
+    const lack =
+      (state !== "ok" && !is_absent && "The site did not give us its file, but may well have one.") ||
+      (truncated && "It is over 500 KiB, and like crawlers we fetched no more than that.") ||
+      (omitted.some((part) => ["text", "base64"].includes(part)) &&
+        "It is too large to be sent here whole.") ||
+      (state === "ok" &&
+        text === null &&
+        "It came from an address that is no robots.txt, so we do not pass on its text.");
+    if (lack) throw new ApiError("uneditable", `${lack} Open your own copy here, or use the command line.`);
+    return Draft.of(
+      url ?? "",
+      base64 ? bytesOf(atob(base64)) : new TextEncoder().encode(text ?? ""),
+      checked,
+    );
+  }
+
+  /** The one that this tab had before a reload. */
+  static restored() {
+    const draft = new Draft({ text: "" });
+    try {
+      return Object.assign(draft, JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "{}"));
+    } catch {
+      return draft;
+    }
+  }
+
+  /** Where storage is refused or full, the question before leaving the page still guards the draft. */
+  store() {
+    const { text, saved, baseline } = this;
+    try {
+      sessionStorage.removeItem(STORAGE_KEY);
+      if (this.foreign || !text) return;
+      sessionStorage.setItem(
+        STORAGE_KEY,
+        JSON.stringify({ text, saved, baseline: baseline && { ...baseline, checked: undefined } }),
+      );
+    } catch {
+      return;
+    }
+  }
+
+  get isUnsaved() {
+    return this.text !== this.saved && this.text.trim() !== "";
+  }
+
+  /** What crawlers would be served. */
+  get body() {
+    return this.foreign ? new Blob([this.foreign.bytes]) : this.text;
+  }
+
+  /** The text, for an edit to start from. */
+  get editable() {
+    if (this.foreign) throw new ApiError("uneditable", this.foreign.why);
+    return this.text;
+  }
+
+  convert() {
+    [this.foreign, this.saved] = [undefined, ""];
+  }
+
+  /**
+   * @param {string} title
+   * @param {string} after
+   * @param {boolean} isSafe
+   */
+  take(title, after, isSafe) {
+    this.steps.push({ title, before: this.text, after, isSafe });
+    this.text = after;
+  }
+
+  /** The last step, unless later typing has touched its lines. */
+  get undoable() {
+    const step = this.steps.at(-1);
+    return step && undone(this.text, step) !== null ? step : null;
+  }
+
+  undo() {
+    const step = this.steps.pop();
+    if (step) this.text = undone(this.text, step) ?? this.text;
+  }
+}

@@ -1,0 +1,41 @@
+/** Telling a URL from the other things that lists hold. The twin of the library's cells.py. */
+
+import { firstPart, splitUrl } from "../../shared/paths.js";
+
+const START = /^(?:https?:\/\/[^/?#\s]+(?:[/?#]|$)|\/|[^\s/:]+[./]\S*(?: |$)|[^\s/:]+:[0-9]+(?:[/?#]|$))/i;
+const FOREIGN = /[<>"]|[^ -\uffff]|^[{['|]|\s\s| (?:[/|#-]|https?:\/\/|HTTP\/|[0-9][0-9:.-]*$)/;
+const SITE = /^(https?:\/\/)?([^\s/?#@,;|<>"]+)(?:[/?#].*)?$/i;
+
+/** Why a list cannot be read. With `needsColumn`, naming one would help. */
+export class ListFault extends Error {
+  /** @param {string} message */
+  constructor(message, needsColumn = false) {
+    super(message);
+    this.needsColumn = needsColumn;
+  }
+}
+
+/**
+ * What is wrong with it, to end a sentence with.
+ * @param {string} cell
+ */
+export function urlFault(cell) {
+  const { fault } = splitUrl(cell);
+  if (fault) return `cannot be tested. ${fault}`;
+  const isForeign =
+    !START.test(cell) || FOREIGN.test(cell) || (cell.includes(" ") && !cell.split(" ")[0].includes("/"));
+  return isForeign ? "is no URL or path." : null;
+}
+
+/** @param {string} cell */
+function isSiteCell(cell) {
+  const [, scheme, host = ""] = SITE.exec(cell) ?? [];
+  const [name, port = ""] = host.split(/:(.*)/);
+  const isDotted = /[^.]\.+[^.]/.test(name) && /^[0-9]*$/.test(port);
+  return Boolean(scheme) || (isDotted && firstPart(name, false) !== "file");
+}
+
+/** @param {string} cell */
+export function isUrlCell(cell) {
+  return !urlFault(cell) && (cell.startsWith("/") || isSiteCell(cell));
+}
