@@ -2,11 +2,18 @@ import pytest
 from playwright.sync_api import expect
 
 from serve import Gateway
+from tests.browser.samples import BLOG, LLMS, ROBOTS, host_page
 from tests.support.chromium import chromium
 from tests.support.data import ROOT
-from tests.support.site import running
+from tests.support.site import redirect, reply, running
 
 expect.set_options(timeout=20_000)
+
+_LISTEN = """
+window.events = [];
+for (const type of ["maycrawl-result", "maycrawl-error"])
+  addEventListener(type, (event) => events.push({...event.detail, type}));
+"""
 
 
 @pytest.fixture(scope="module")
@@ -23,18 +30,66 @@ def gateway(api):
 
 @pytest.fixture
 def page(browser, gateway):
-    """Fails the test on a script error, a dialog, a policy violation or a request to another host."""
+    """Fails the test on a script error, an alert, a policy violation or a request to another host.
+
+    A question is kept in `questions`, and gets `agrees` for an answer.
+    """
     context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
     page = context.new_page()
-    page.requests, faults = [], []
+    page.requests, page.questions, page.agrees, faults = [], [], True, []
+
+    def answer(dialog):
+        (faults if dialog.type == "alert" else page.questions).append(dialog.type)
+        dialog.accept() if page.agrees else dialog.dismiss()
+
     page.on("request", lambda request: page.requests.append(request.url))
     page.on("pageerror", lambda error: faults.append(error))
-    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    page.on("dialog", answer)
     page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
     yield page
     context.close()
     assert faults == []
     assert all(url.startswith(("http://127.0.0.1:", "blob:")) for url in page.requests)
+
+
+@pytest.fixture
+def checked(page, gateway, site):
+    """The page, showing site.test."""
+    site.pages |= {
+        "/robots.txt": redirect("/real/robots.txt"),
+        "/real/robots.txt": reply(ROBOTS),
+        "/llms.txt": reply(LLMS),
+    }
+    page.goto(gateway.url)
+    page.get_by_label("Domain or URL").fill("site.test")
+    page.keyboard.press("Enter")
+    expect(page.locator(".sentence")).to_contain_text("GPTBot may not fetch /: line 9")
+    return page
+
+
+@pytest.fixture
+def modules(page, site):
+    """An empty page that can import the web code's own modules."""
+    web = ROOT / "functions/api/web"
+    for file in web.rglob("*.js"):
+        site.pages[f"/{file.relative_to(web)}"] = reply(file.read_bytes(), Content_Type="text/javascript")
+    site.pages["/"] = reply("<!doctype html>", Content_Type="text/html")
+    page.goto(site.url)
+    return page
+
+
+@pytest.fixture
+def embed(page, gateway, site):
+    """Loads widgets on a second origin, under a strict policy."""
+    site.pages |= {"/robots.txt": reply(BLOG), "/llms.txt": reply("# Shop")}
+    page.add_init_script(_LISTEN)
+
+    def load(markup, script=f"{gateway.url}/widget.js", style=""):
+        site.pages |= host_page(markup, script, style)
+        page.goto(site.url)
+        return page.locator("may-crawl")
+
+    return load
 
 
 @pytest.fixture
@@ -50,7 +105,6 @@ def accessibility_faults(page):
         return [
             (violation["id"], violation["nodes"][0]["html"], violation["nodes"][0]["failureSummary"])
             for violation in result["violations"]
-            if violation["impact"] in ("serious", "critical")
         ]
 
     return run

@@ -9,17 +9,18 @@ import maycrawl
 from maycrawl._formats.json_reports import audit_json, catalog_json, verdict_json
 from maycrawl.hosting import encode
 from tests.support import plain
-from tests.support.data import CASES, ROOT, outside_json, real_files
+from tests.support.data import CASES, outside_json, real_files
 
 AGENTS = ["GPTBot", "Applebot", "AdsBot-Google", "MJ12bot", "*", "YandexImages", "constructor"]
 DIALECTS = ["rfc9309", "google", "allow-first", "yandex", None]
 
 
 @pytest.fixture
-def assert_same(page):
+def assert_same(modules):
+    page = modules
     page.evaluate(
-        f"""async (source) => {{
-          const {{ Matcher }} = await import("data:text/javascript," + encodeURIComponent(source));
+        f"""async () => {{
+          const {{ Matcher }} = await import("/shared/matcher.js");
           const catalog = {encode(catalog_json()["crawlers"]).decode()};
           window.answer = (text) => {{
             const [data, questions] = JSON.parse(text);
@@ -28,7 +29,6 @@ def assert_same(page):
             return JSON.stringify(questions.map(check));
           }};
         }}""",
-        (ROOT / "functions/api/web/shared/matcher.js").read_text(),
     )
 
     def compare(data, pairs):

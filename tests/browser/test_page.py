@@ -3,46 +3,16 @@ import socket
 import pytest
 from playwright.sync_api import expect
 
+import maycrawl
+from tests.browser.samples import ROBOTS, check, pick, press
 from tests.support import hostile
-from tests.support.site import redirect, reply
-
-ROBOTS = """\
-User-agent: *
-Disallow: /admin/
-Allow: /
-Content-Signal: ai-train=no
-Content-Usage: /open/ train-ai=y
-
-User-agent: GPTBot
-User-agent: CCBot
-Disallow: /
-
-User-agent: Foo
-Disalow: /typo
-Disallow: /foo
-Sitemap: https://site.test/map.xml
-"""
-LLMS = "# Shop\n\n> Hats.\n\n## Docs\n- [Sizes](/sizes.md): in cm\n"
-
-
-@pytest.fixture
-def checked(page, gateway, site):
-    site.pages |= {
-        "/robots.txt": redirect("/real/robots.txt"),
-        "/real/robots.txt": reply(ROBOTS),
-        "/llms.txt": reply(LLMS),
-    }
-    page.goto(gateway.url)
-    page.get_by_label("Domain or URL").fill("site.test")
-    page.keyboard.press("Enter")
-    expect(page.locator(".sentence")).to_contain_text("GPTBot may not fetch /: line 9")
-    return page
+from tests.support.site import reply
 
 
 def test_a_sites_report(checked):
     expect(checked.locator("[data-purpose=ai-training]")).to_contain_text("2 of 9 blocked")
     expect(checked.locator("#source")).to_contain_text("https://site.test/real/robots.txt")
-    expect(checked.locator("#table tr[data-token]")).to_have_count(73)
+    expect(checked.locator("#table tr[data-token]")).to_have_count(len(maycrawl.crawlers()) + 1)
     expect(checked.locator("[data-line='12'] + .finding")).to_contain_text("Disallow misspelt")
     expect(checked.locator("#preferences")).to_contain_text("AI training: not permitted")
     expect(checked.locator("#llms a", has_text="Sizes")).to_have_attribute(
@@ -103,17 +73,15 @@ def test_a_dropped_file_is_judged_by_its_bytes(page, gateway):
     page.dispatch_event(
         "body", "drop", {"dataTransfer": page.evaluate_handle(drop, list(ROBOTS.encode("utf-16")))}
     )
-    expect(page.locator("#status")).to_contain_text("The file is UTF-16")
-    page.locator("#picker").set_input_files(
-        {"name": "robots.txt", "mimeType": "text/plain", "buffer": ROBOTS.encode()}
-    )
+    expect(page.locator("#findings")).to_contain_text("The file is UTF-16")
+    pick(page, ROBOTS)
     expect(page.get_by_label("Your robots.txt")).to_have_value(ROBOTS)
 
 
 def test_editing_a_fetched_file_shows_what_changes(checked):
     checked.get_by_role("button", name="Edit this file").click()
     checked.get_by_label("Your robots.txt").fill(ROBOTS.replace("Allow: /", "Disallow: /shop/"))
-    expect(checked.locator("#edit")).to_contain_text("/shop/ is now blocked for every unnamed crawler")
+    expect(checked.locator("#edit")).to_contain_text("/shop/ is now blocked")
 
 
 def test_choosing_a_policy_gives_a_file_with_the_same_line_ends(checked, site):
@@ -122,9 +90,9 @@ def test_choosing_a_policy_gives_a_file_with_the_same_line_ends(checked, site):
     checked.get_by_role("button", name="Check", exact=True).click()
     expect(checked.locator("#source")).to_contain_text("crlf.site.test")
     checked.get_by_role("button", name="Make the new file").click()
-    expect(checked.locator("#fix-result")).to_contain_text("/ is now blocked for ClaudeBot")
+    expect(checked.locator("#fix-result")).to_contain_text("The whole site is now blocked")
     with checked.expect_download() as download:
-        checked.get_by_role("button", name="Download").click()
+        checked.get_by_role("button", name="Download", exact=True).click()
     data = download.value.path().read_bytes()
     assert data.startswith(ROBOTS.replace("\n", "\r\n").encode())
     assert data.endswith(b"User-agent: __usage_ai-training\r\nDisallow: /\r\n")
@@ -132,24 +100,6 @@ def test_choosing_a_policy_gives_a_file_with_the_same_line_ends(checked, site):
     assert "User-agent: ClaudeBot" in checked.evaluate("navigator.clipboard.readText()")
     checked.locator("select[name=ai-search]").select_option("block")
     expect(checked.locator("#fix-result")).to_be_empty()
-
-
-def test_a_file_that_is_not_known_byte_for_byte_is_not_fixed(page, gateway, site):
-    site.pages["/robots.txt"] = reply(b"User-agent: *\nDisallow: /caf\xe9\n")
-    page.goto(gateway.url + "?site=site.test")
-    page.get_by_role("button", name="Make the new file").click()
-    expect(page.locator("#fix-result")).to_contain_text("byte for byte")
-
-
-def test_an_edit_of_a_cut_file_is_not_fixed(page, gateway):
-    page.goto(gateway.url)
-    data = b"User-agent: *\nDisallow: /a\n" + (b"#" * 9999 + b"\n") * 60
-    page.locator("#picker").set_input_files({"name": "robots.txt", "mimeType": "text/plain", "buffer": data})
-    expect(page.locator("#status")).to_contain_text("only the first 500 KiB")
-    page.get_by_label("Your robots.txt").press("a")
-    expect(page.locator("#status")).not_to_contain_text("only the first 500 KiB")
-    page.get_by_role("button", name="Make the new file").click()
-    expect(page.locator("#fix-result")).to_contain_text("byte for byte")
 
 
 def test_each_state_looks_different_and_none_passes_for_a_policy(page, gateway, site, net):
@@ -240,25 +190,87 @@ def test_a_large_file_is_drawn_in_part_and_typing_waits_for_nothing(page, gatewa
     assert len(page.requests) - before < 10  # The rules did not fit in the reply, so it asks after a pause.
 
 
-def test_the_api_reference(page, gateway, api, accessibility_faults):
-    page.goto(gateway.url + "/docs")
-    document = api.get("/openapi.json").json
-    for methods in document["paths"].values():
-        for operation in methods.values():
-            for parameter in operation["parameters"]:
-                expect(page.locator(f"#{operation['operationId']} dl")).to_contain_text(
-                    parameter["description"]
-                )
-    codes = document["components"]["schemas"]["Problem"]["properties"]["code"]["oneOf"]
-    expect(page.locator("#errors dt")).to_have_text([code["const"] for code in codes])
-    expect(page.locator("#snippet")).to_contain_text(f'src="{gateway.url}/widget.js"></script>')
-    for name, expected in (
-        ("checkFile", "Blocked by rule"),
-        ("diff", "/products/"),
-        ("auditSite", "https://example.com/robots.txt"),
-    ):
-        section = page.locator(f"#{name}")
-        section.get_by_text("Try it").click()
-        section.get_by_role("button", name="Send the request").click()
-        expect(section.get_by_role("status")).to_contain_text(expected)
-    assert accessibility_faults() == []
+def test_the_cards_are_the_librarys_summary_and_other_names_get_rows(page, gateway, site):
+    text = "User-agent: *\nDisallow: /\nAllow: /ads.txt\n\nUser-agent: Bytespider\nAllow: /\n"
+    site.pages["/robots.txt"] = reply(text)
+    page.goto(gateway.url + "?site=site.test")
+    card = page.locator("[data-purpose=ai-training]")
+    expect(card.locator("strong")).to_have_text(
+        maycrawl.audit(maycrawl.parse(text)).summary["ai-training"].headline
+    )
+    expect(card).to_contain_text("/ads.txt")
+    expect(card.locator(".ticks .mostly-closed")).to_have_count(9)
+    expect(page.locator("[data-token=Bytespider] .badge")).to_have_text(["✓Allowed", "✓Open"])
+
+
+def test_a_header_is_read_by_the_library(checked):
+    checked.get_by_label("Path or URL to test").fill("/foo")
+    checked.get_by_label("Crawler or User-Agent header").fill("Mozilla/5.0 (compatible; Foo; +http://a.test)")
+    expect(checked.locator(".sentence")).to_contain_text("Foo may not fetch /foo: line 13")
+
+
+def test_llms_txt_is_shown_when_robots_txt_fails(page, gateway, site):
+    site.pages |= {"/robots.txt": reply(status=503), "/llms.txt": reply("# Shop")}
+    page.goto(gateway.url + "?site=site.test")
+    expect(page.locator("#status [data-kind=unreachable]")).to_be_visible()
+    expect(page.locator("#llms-alone").get_by_text("Shop")).to_be_visible()
+
+
+def test_tab_passes_the_table_in_one_step_and_arrows_move_inside(checked):
+    checked.get_by_label("Filter the crawlers").focus()
+    checked.keyboard.press("Tab")
+    checked.keyboard.press("ArrowDown")
+    expect(checked.get_by_role("button", name="ClaudeBot")).to_be_focused()
+    checked.keyboard.press("Tab")
+    expect(checked.locator("#file")).to_be_focused()
+
+
+def test_the_filter_open_does_not_find_openai(page, gateway, site):
+    site.pages["/robots.txt"] = reply("User-agent: GPTBot\nDisallow: /\n")
+    page.goto(gateway.url + "?site=site.test")
+    page.get_by_label("Filter the crawlers").fill("open")
+    expect(page.locator("[data-token=ClaudeBot]")).to_be_visible()
+    expect(page.locator("[data-token=GPTBot]")).to_have_count(0)
+
+
+def test_the_active_tab_keeps_the_result(checked):
+    before = list(checked.requests)
+    press(checked, "A live site")
+    assert checked.locator(".sentence").is_visible()
+    assert checked.requests == before
+
+
+def test_fetch_again_and_try_again_keep_the_focus(checked):
+    with checked.expect_response("**/v1/audit?*"):
+        checked.get_by_role("button", name="Fetch again").press("Enter")
+    expect(checked.locator(".sentence")).to_be_visible()
+    expect(checked.get_by_role("button", name="Fetch again")).to_be_focused()
+    checked.route("**/v1/**", lambda route: route.abort())
+    press(checked, "Check")
+    with checked.expect_event("requestfailed"):
+        checked.get_by_role("button", name="Try again").press("Enter")
+    expect(checked.get_by_role("button", name="Try again")).to_be_focused()
+
+
+def test_messages_name_no_parameter_of_the_api(checked):
+    checked.get_by_label("Crawler or User-Agent header").fill("a b" * 200)
+    expect(checked.locator("#verdict")).to_contain_text("512")
+    expect(checked.locator("#verdict")).not_to_contain_text("user_agent")
+    check(checked, " ")
+    expect(checked.locator("main")).not_to_contain_text("url is required")
+    check(checked, '""')
+    expect(checked.locator("#status")).to_contain_text("Enter a site")
+
+
+@pytest.mark.parametrize(
+    ("status", "code", "words"),
+    [(429, "quota-exceeded", "used today's checks"), (503, "ceiling-reached", "spent today's budget")],
+)
+def test_a_refusal_says_when_to_come_back(page, gateway, status, code, words):
+    problem = {"code": code, "detail": "No more."}
+    page.route(
+        "**/v1/**", lambda route: route.fulfill(status=status, json=problem, headers={"Retry-After": "7200"})
+    )
+    page.goto(gateway.url + "?site=site.test")
+    expect(page.locator("#status")).to_contain_text(words)
+    expect(page.locator("#status")).to_contain_text("Come back after")

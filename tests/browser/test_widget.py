@@ -1,45 +1,19 @@
 """The widget on a second origin, under a strict policy."""
 
+import gzip
 import re
+from mimetypes import guess_type
 
 import pytest
 from playwright.sync_api import expect
 
 from serve import Gateway
+from tests.browser.samples import BLOG, api_calls
 from tests.released import json_fields, lost
+from tests.support import hostile
+from tests.support.data import ROOT
+from tests.support.docs import blocks, shell
 from tests.support.site import reply, running
-
-ROBOTS = "User-agent: GPTBot\nDisallow: /\n\nUser-agent: *\nDisallow: /admin/\nDisallow: /<b>\n"
-LISTEN = """
-window.events = [];
-for (const type of ["maycrawl-result", "maycrawl-error"])
-  addEventListener(type, (event) => events.push({...event.detail, type}));
-"""
-
-
-@pytest.fixture
-def embed(page, gateway, site):
-    site.pages |= {"/robots.txt": reply(ROBOTS), "/llms.txt": reply("# Shop")}
-    page.add_init_script(LISTEN)
-
-    def load(markup, script=f"{gateway.url}/widget.js", style=""):
-        policy = "default-src 'none'; script-src http://127.0.0.1:*; connect-src http://127.0.0.1:*; "
-        policy += "style-src 'self'; img-src 'self'; require-trusted-types-for 'script'"
-        site.pages["/style.css"] = reply(style, Content_Type="text/css")
-        site.pages["/"] = reply(
-            '<!doctype html><html lang="en"><title>Blog</title><link rel="stylesheet" href="style.css">'
-            f'<script type="module" src="{script}"></script><main>{markup}</main>',
-            Content_Type="text/html",
-            Content_Security_Policy=policy,
-        )
-        page.goto(site.url)
-        return page.locator("may-crawl")
-
-    return load
-
-
-def audits(page):
-    return [url for url in page.requests if "/v1/" in url]
 
 
 def test_with_no_attributes_it_is_a_checker_and_a_path_costs_no_request(embed, page, site):
@@ -53,7 +27,7 @@ def test_with_no_attributes_it_is_a_checker_and_a_path_costs_no_request(embed, p
     widget.evaluate("element => element.setAttribute('path', '/<b>')")
     expect(widget.locator("[data-token=ClaudeBot] code")).to_have_text("Disallow: /<b>")
     page.wait_for_timeout(600)
-    assert len(audits(page)) == 1
+    assert len(api_calls(page)) == 1
     last = page.evaluate("events.at(-1)")
     assert (last["site"], last["path"], last["state"], last["crawlers"][1]["allowed"]) == (
         "site.test",
@@ -96,7 +70,7 @@ def test_it_finds_the_api_under_a_path_prefix(embed, page, api):
     with running(Gateway(0, prefixed)) as other:
         widget = embed('<may-crawl site="site.test"></may-crawl>', f"{other.url}/tools/robots/widget.js")
         expect(widget).to_contain_text("1 of 9 blocked")
-    assert audits(page)[0].startswith(f"{other.url}/tools/robots/v1/audit?")
+    assert api_calls(page)[0].startswith(f"{other.url}/tools/robots/v1/audit?")
 
 
 def test_it_is_themed_by_variables_and_parts(embed):
@@ -128,3 +102,138 @@ def test_nothing_released_is_lost(embed, page, api):
         *(f"{event['type']} {field}" for event in page.evaluate("events") for field in json_fields(event)),
     ]
     assert lost("widget", found) == []
+
+
+def test_a_pages_address_keeps_its_path_and_the_footer_gives_the_date(embed, page):
+    widget = embed("<may-crawl></may-crawl>")
+    widget.get_by_label("Site").fill("https://site.test/admin/x")
+    page.keyboard.press("Enter")
+    expect(widget.locator("[data-token=ClaudeBot]")).to_contain_text("Line 5")
+    fetched = page.evaluate("Date.parse(events.at(-1).robots.fetched_at)")
+    assert widget.locator(".footer time").evaluate("time => Date.parse(time.dateTime)") == fetched
+
+
+def test_a_site_that_was_typed_but_not_checked_is_named_nowhere(embed, page):
+    widget = embed("<may-crawl></may-crawl>")
+    widget.get_by_label("Site").fill("site.test")
+    page.keyboard.press("Enter")
+    widget.get_by_label("Site").fill("other.test")
+    widget.get_by_label("Path to test").fill("/admin/")
+    expect(widget.get_by_role("link", name="Full report")).to_have_attribute(
+        "href", re.compile(r"site=site\.test&path")
+    )
+    assert page.evaluate("events.at(-1).site") == "site.test"
+
+
+def test_on_a_very_large_file_no_old_verdict_stands_under_a_new_path(embed, page, site):
+    site.pages["/robots.txt"] = reply(hostile.plain(500 * hostile.KIB))
+    widget = embed('<may-crawl site="site.test"></may-crawl>')
+    expect(widget.locator("table")).to_be_visible()
+    widget.get_by_label("Path to test").fill("/part-62/page-15000")
+    assert not widget.locator("table").is_visible()
+    expect(widget.locator("[data-token=GPTBot]")).to_contain_text("Line 15002")
+
+
+def test_widgets_for_one_site_share_a_request_and_its_retries(embed, page):
+    page.clock.install()
+    page.route("**/v1/**", lambda route: route.abort())
+    widgets = embed(
+        '<may-crawl site="site.test"></may-crawl><may-crawl site="https://site.test/"></may-crawl>'
+    )
+    expect(widgets).to_contain_text(["too many requests"] * 2)
+    assert len(api_calls(page)) == 1
+    page.unroute_all()
+    page.clock.run_for(3000)
+    expect(widgets).to_contain_text(["1 of 9 blocked"] * 2)
+    assert len(api_calls(page)) == 2
+
+
+def test_retries_end(embed, page):
+    page.clock.install()
+    page.route(
+        "**/v1/**", lambda route: route.fulfill(status=429, headers={"Access-Control-Allow-Origin": "*"})
+    )
+    widget = embed('<may-crawl site="site.test"></may-crawl>')
+    for failures in range(1, 5):
+        expect(widget).to_contain_text("too many requests")
+        while page.evaluate("events.length") < failures:
+            page.clock.run_for(1000)
+    page.clock.run_for(100_000)
+    expect(widget).not_to_contain_text("by itself")
+    assert len(api_calls(page)) == 4
+
+
+@pytest.mark.parametrize(
+    ("attributes", "words"),
+    [
+        (f'site="site.test" path="/{"a" * 4096}"', "at most 4,096"),
+        ('site="site.test" api="http://"', "no http or https address"),
+        ('site="site.test" api="/other"', "no maycrawl report"),
+        ('src="/style.css"', "no maycrawl report"),
+        ('src="/gone.json"', "HTTP 404"),
+    ],
+    ids=["long path", "bad api", "no audit", "src is no audit", "no src"],
+)
+def test_it_never_gets_stuck(embed, page, site, attributes, words):
+    site.pages["/other/v1/audit?url=site.test"] = reply('{"ok": true}')
+    expect(embed(f"<may-crawl {attributes}></may-crawl>")).to_contain_text(words)
+    assert page.evaluate("events[0].type") == "maycrawl-error"
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        "may-crawl { --maycrawl-background: transparent }",
+        "may-crawl { --maycrawl-background: #fff }",
+        "html { background: #111; color: #fff } may-crawl { --maycrawl-background: transparent }",
+        "* { color: #222 }",
+        "html { direction: rtl } may-crawl { width: 200px }",
+    ],
+)
+def test_it_stays_legible_on_any_host_in_dark_mode(embed, page, accessibility_faults, style):
+    page.emulate_media(color_scheme="dark")
+    widget = embed('<may-crawl site="site.test" path="/admin/"></may-crawl>', style=style)
+    expect(widget.locator("table")).to_be_visible()
+    assert accessibility_faults() == []
+    assert widget.locator(".frame").evaluate("frame => frame.scrollWidth <= frame.clientWidth")
+    expect(widget.locator("td code").first).to_have_css("direction", "ltr")
+
+
+def test_a_hosts_hotkey_does_not_take_its_keys(embed, page):
+    widget = embed('<may-crawl site="site.test"></may-crawl>')
+    page.evaluate("addEventListener('keydown', (event) => event.key === '/' && event.preventDefault())")
+    widget.get_by_label("Path to test").press_sequentially("/admin/")
+    expect(widget.get_by_label("Path to test")).to_have_value("/admin/")
+
+
+def test_it_is_under_15_kb_gzipped(api):
+    assert len(gzip.compress(api.get("/widget.js").body)) < 15_000
+
+
+def test_a_report_saved_in_format_1_still_answers_for_any_path(embed, page, site):
+    site.pages["/saved.json"] = reply(
+        gzip.decompress((ROOT / "tests/data/saved-audit-1.json.gz").read_bytes())
+    )
+    widget = embed('<may-crawl src="saved.json" path="/admin/"></may-crawl>')
+    expect(widget.locator("[data-token=ClaudeBot]")).to_contain_text("Line 5")
+    expect(widget.locator(".footer")).to_contain_text("Dec 2026")
+    assert api_calls(page) == []
+
+
+def test_the_static_site_in_the_docs_needs_no_api(page, site, gateway, tmp_path):
+    public = tmp_path / "public"
+    public.mkdir()
+    (public / "robots.txt").write_text(BLOG)
+    [build] = blocks("docs/widget.md", "sh")
+    assert shell(build.replace("https://API", gateway.url), tmp_path).returncode == 0
+    gateway.handler = None
+    site.pages |= {
+        f"/{file.name}": reply(file.read_bytes(), Content_Type=guess_type(file)[0])
+        for file in public.iterdir()
+    }
+    site.pages["/"] = reply(blocks("docs/widget.md", "html")[1], Content_Type="text/html")
+    page.goto(site.url)
+    page.get_by_label("Path to test").fill("/admin/")
+    expect(page.locator("[data-token=ClaudeBot]")).to_contain_text("Line 5")
+    expect(page.locator(".footer")).to_contain_text("As of")
+    assert all(url.startswith(site.url) for url in page.requests)

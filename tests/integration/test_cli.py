@@ -263,7 +263,11 @@ def test_ctrl_c_ends_an_audit_without_waiting_and_keeps_what_is_done(file, site)
     site.pages["/robots.txt"] = lambda _: (released.wait(1), asked.set(), released.wait(30))
     arguments = ["audit", site.url, "robots.txt", "--allow-private", "--format", "csv"]
     with subprocess.Popen(
-        [*COMMAND, *arguments], cwd=file.parent, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True,
+        [*COMMAND, *arguments],
+        cwd=file.parent,
+        env=ENVIRONMENT,
+        stdout=subprocess.PIPE,
+        text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A background job ignores it.
     ) as process:
         assert asked.wait(30)

@@ -1,30 +1,16 @@
 """The docs' links, test names and examples are true."""
 
-import os
 import re
-import subprocess
-import sys
 
 import pytest
 import yaml
 
 from serve import Gateway
 from tests.support.data import ROOT, WORDPRESS
+from tests.support.docs import blocks, shell
 from tests.support.site import running
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
-
-
-def shell(script, folder, **variables):
-    prelude = f'maycrawl() {{ "{sys.executable}" -m maycrawl "$@"; }}\n'
-    environment = {"PATH": os.environ["PATH"], "PYTHONPATH": str(ROOT / "layers/matcher")} | variables
-    return subprocess.run(
-        ["bash", "-ec", prelude + script], cwd=folder, env=environment, capture_output=True, text=True
-    )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

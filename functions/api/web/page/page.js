@@ -10,7 +10,7 @@ import { addressedView, setAddress } from "./address.js";
 import { Draft } from "./editor/draft.js";
 import { Editor } from "./editor/editor.js";
 import { applied } from "./editor/file-text.js";
-import { provenance } from "./extras-view.js";
+import { llmsView, provenance } from "./extras-view.js";
 import { bytesIn, onDrop, onlyOne, onPick } from "./files.js";
 import { Findings } from "./findings.js";
 import { FixPanel } from "./fix-panel.js";
@@ -110,6 +110,7 @@ function showOnly(message, keepsSource) {
   delete document.body.dataset.stale;
   source.hidden = !keepsSource;
   fill(element("status"), message);
+  element("llms-alone").hidden = true;
   report.show(null);
   findings.show(null);
   for (const part of [fixPanel, urlsPanel]) part.outdate();
@@ -121,7 +122,7 @@ function showOnly(message, keepsSource) {
  * @param {boolean} [wasFresh]
  */
 function showChecked(checked, wasFresh) {
-  const { robots } = checked.audit;
+  const { robots, llms } = checked.audit;
   const { baseline, text } = editor.draft;
   if (!isPaste) siteChecked = checked;
   else if (baseline?.text === text) baseline.checked ??= checked;
@@ -153,6 +154,8 @@ function showChecked(checked, wasFresh) {
   fill(element("source"), h("div", {}, provenance(robots)), h("div", { class: "actions" }, actions)).hidden =
     false;
   report.show(checked.isReadable ? checked : null, () => (isPaste ? checkDraft(0) : checkSite()));
+  fill(element("llms-alone"), h("h2", {}, "llms.txt"), llmsView(llms)).hidden =
+    checked.isReadable || llms?.state !== "ok";
   findings.show(robots);
   urlsPanel.show(checked, isPaste ? editor.draft : null);
 }

@@ -114,6 +114,7 @@ export class Checked {
     this.#requireSameFile(robots);
     return {
       ...robots.check,
+      url: typed.trim() || path,
       doubts: robots.warnings.filter((/** @type {RobotsWarning} */ one) => one.code === "crawler-unclear"),
     };
   }

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from weakref import WeakValueDictionary
 
 from .deadline import Deadline
 
@@ -11,11 +12,14 @@ PER_HOST = 2
 
 class Turns:
     def __init__(self) -> None:
-        self._hosts: dict[str, threading.Semaphore] = {}
+        self._lock = threading.Lock()
+        # A host is forgotten when no request holds or awaits its semaphore.
+        self._hosts: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
 
     @contextmanager
     def at(self, host: str, deadline: Deadline) -> Iterator[None]:
-        semaphore = self._hosts.setdefault(host, threading.Semaphore(PER_HOST))
+        with self._lock:
+            semaphore = self._hosts.setdefault(host, threading.Semaphore(PER_HOST))
         with deadline.paused():
             semaphore.acquire()
         try:

@@ -1,0 +1,73 @@
+"""The main flows, in Firefox."""
+
+import pytest
+
+import maycrawl
+from tests.browser.samples import BLOG, ROBOTS, host_page
+from tests.support.firefox import firefox, until
+from tests.support.site import reply
+
+ENTER, CONTROL_END = "\ue007", "\ue009\ue010"
+
+
+@pytest.fixture
+def fox(tmp_path):
+    with firefox(tmp_path) as browser:
+        yield browser
+
+
+def found(selector, root="document"):
+    return f"{root}?.querySelector({selector!r})"
+
+
+def type_into(fox, selector, text, root="document"):
+    fox.ask("ElementSendKeys", id=fox.element(found(selector, root)), text=text)
+
+
+def press(fox, name):
+    named = f"(one) => !one.disabled && (one.ariaLabel ?? one.textContent) === {name!r}"
+    fox.ask("ElementClick", id=fox.element(f"[...document.querySelectorAll('button')].find({named})"))
+
+
+def shows(fox, selector, words, root="document"):
+    until(lambda: words in (fox.value(found(selector, root) + "?.innerText") or ""), words)
+
+
+def test_the_page_checks_repairs_fixes_and_matches_a_list(fox, gateway, site, tmp_path):
+    crlf = ROBOTS.replace("\n", "\r\n")
+    site.pages["/robots.txt"] = reply(crlf)
+    fox.ask("Navigate", url=gateway.url)
+    type_into(fox, "#site", "site.test" + ENTER)
+    shows(fox, ".sentence", "GPTBot may not fetch /: line 9")
+    type_into(fox, "#path", "/admin/x")
+    press(fox, "ClaudeBot")
+    shows(fox, ".sentence", "ClaudeBot may not fetch /admin/x: line 2")
+
+    (tmp_path / "map.xml").write_text("<urlset><url><loc>https://site.test/admin/</loc></url></urlset>")
+    type_into(fox, "#url-picker", str(tmp_path / "map.xml"))
+    shows(fox, "#url-result", "1 URL by line 2")
+
+    press(fox, "Repair line 12")
+    shows(fox, "#step-effect", "/typo")
+    press(fox, "Undo")
+    type_into(fox, "#editor", CONTROL_END)
+    type_into(fox, "#editor", "# mine" + ENTER)
+    shows(fox, "#edit", "No crawler's access changes")
+    until(lambda: fox.value("!('stale' in document.body.dataset)"), "a current report")
+    press(fox, "Make the new file")
+    press(fox, "Download")
+    saved, expected = tmp_path / "robots.txt", maycrawl.fix(crlf + "# mine\r\n", block=["ai-training"]).data
+    until(lambda: saved.exists() and saved.read_bytes() == expected, "the download")
+
+
+def test_the_widget_checks_a_site_and_reads_a_saved_report(fox, gateway, site, api):
+    markup = '<may-crawl id="live"></may-crawl><may-crawl id="saved" src="a.json" path="/admin/"></may-crawl>'
+    site.pages |= host_page(markup, f"{gateway.url}/widget.js", "#saved { --maycrawl-background: #fff }")
+    site.pages |= {"/robots.txt": reply(BLOG), "/a.json": reply(api.post("/v1/audit", BLOG).body)}
+    fox.ask("Navigate", url=site.url)
+    live, saved = (f"document.getElementById('{name}').shadowRoot" for name in ("live", "saved"))
+    shows(fox, "[data-token=ClaudeBot]", "Line 5", saved)
+    type_into(fox, "form input", "site.test" + ENTER, live)
+    shows(fox, "[data-purpose=ai-training]", "1 of 9 blocked", live)
+    type_into(fox, "[part=path] input", "/admin/x", live)
+    shows(fox, "[data-token=ClaudeBot]", "Line 5", live)

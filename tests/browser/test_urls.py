@@ -1,0 +1,80 @@
+"""Lists of URLs, which the browser reads and matches as the library does."""
+
+import gzip
+import json
+import re
+import subprocess
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.samples import ROBOTS, api_calls, downloaded, paste, pick, press
+from tests.support.cli import COMMAND, ENVIRONMENT
+from tests.support.data import ROOT
+
+READ = """async ({text, column}) => {
+  const { listText, urlsIn } = await import("/page/urls/reading.js");
+  try {
+    return {urls: [...urlsIn(await listText(new TextEncoder().encode(text), "x"), "x", column ?? "")]};
+  } catch (error) {
+    return {error: error.message};
+  }
+}"""
+
+
+def test_the_librarys_cases(modules):
+    for case in json.loads((ROOT / "tests/data/url-lists.json").read_bytes()):
+        found = modules.evaluate(READ, case)
+        if "error" in case:
+            assert re.search(case["error"], found.get("error", "")), (case["name"], found)
+        else:
+            assert found == {"urls": case["urls"]}, case["name"]
+
+
+def test_a_list_is_counted_by_line_with_no_request_and_its_csv_is_the_commands(checked, tmp_path):
+    urls = "https://site.test/admin/é\n/admin/a,b\n/open\n/x;=cmd()\n/q?a=b\n"
+    before = list(checked.requests)
+    checked.get_by_label("For whom").fill("bingbot, ai-training")
+    checked.get_by_label("URLs or paths").fill(urls)
+    expect(checked.locator("#url-result")).to_contain_text("2 URLs by line 2")
+    expect(checked.locator("#url-result")).to_contain_text("5 URLs by line 9")
+    assert checked.requests == before
+    (tmp_path / "robots.txt").write_text(ROBOTS)
+    line = ["check", "robots.txt", "--urls", "-", "-a", "bingbot", "-a", "ai-training", "--format", "csv"]
+    run = subprocess.run(
+        [*COMMAND, *line], input=urls.encode(), cwd=tmp_path, env=ENVIRONMENT, capture_output=True
+    )
+    assert downloaded(checked, "Download CSV") == run.stdout
+
+
+def test_a_sitemap_shows_what_an_edit_closes_and_other_origins_apart(checked):
+    pages = ["https://site.test/shop/1", "https://site.test/admin/", "https://other.test/shop/2"]
+    sitemap = "<urlset>" + "".join(f"<url><loc>{url}</loc></url>" for url in pages) + "</urlset>"
+    pick(checked, gzip.compress(sitemap.encode()), "sitemap.xml.gz", "#url-picker")
+    expect(checked.locator("#url-result")).to_contain_text("Not checked: 1 URL on another")
+    press(checked, "Edit this file")
+    checked.get_by_label("Your robots.txt").fill(ROBOTS.replace("/admin/", "/shop/"))
+    expect(checked.locator("#url-result")).to_contain_text("your edit closes 1 URL and opens 1")
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [("/a\n".encode("utf-16"), "UTF-16"), (b"PK\x03\x04", "workbook"), (b"/a\n<b>\n", "line 2")],
+)
+def test_what_is_no_list_is_refused_with_its_cause(checked, data, cause):
+    pick(checked, data, "pages.csv", "#url-picker")
+    expect(checked.locator("#url-result")).to_contain_text(cause)
+
+
+def test_fifty_thousand_urls_are_matched_in_slices_between_which_the_page_answers(checked):
+    checked.evaluate("""() => {
+      window.turns = 0;
+      setInterval(() => (turns += document.getElementById("url-result").textContent === "Matching…"));
+    }""")
+    before = api_calls(checked)
+    urls = "".join(f"https://site.test/{('admin', 'shop')[n % 2]}/{n}\n" for n in range(50_000))
+    paste(checked, checked.get_by_label("URLs or paths"), urls)
+    expect(checked.locator("#url-result")).to_contain_text("25,000 of 50,000 URLs")
+    assert checked.evaluate("turns") > 1
+    assert api_calls(checked) == before
+    assert downloaded(checked, "Download CSV").count(b"\r\n") == 500_001
