@@ -57,7 +57,10 @@ def main(sam: str, arguments: list[str]) -> int:
     if emulator := os.environ.get("AWS_ENDPOINT_URL"):
         url = f"{emulator}/_aws/execute-api/{stack.outputs['ApiId']}/"
     origin = stack.parameters.get("AllowedOrigins", "*").split(",")[0].strip()
-    return 0 if smoke(url, os.environ.get("KEY"), None if origin == "*" else origin) else 1
+    passed = smoke(
+        url, os.environ.get("KEY"), None if origin == "*" else origin, os.environ.get("PUBLIC_URL")
+    )
+    return 0 if passed else 1
 
 
 if __name__ == "__main__":

@@ -1,4 +1,6 @@
+import base64
 import gzip
+import hashlib
 import json
 import logging
 import os
@@ -32,6 +34,7 @@ def test_the_whole_report(api, site):
         "counts": {"error": 0, "warning": 0, "info": 0},
         "redirects": [],
         "size": 41,
+        "digest": hashlib.sha256(ADMIN.encode()).hexdigest()[:16],
         "truncated": False,
         "cached": False,
         "allowed": False,
@@ -60,6 +63,17 @@ def test_a_posted_file_has_no_address_and_no_body_is_an_empty_file(api):
     report = api.post("/v1/robots").json
     assert [report[field] for field in ("url", "status", "check", "allowed")] == [None, None, None, True]
     assert api.post("/v1/audit", ADMIN).json["llms"] is None
+
+
+def test_an_audit_gives_the_bytes_of_a_file_that_is_not_utf_8(api):
+    data = "Disallow: /café/".encode("cp1252")
+    assert base64.b64decode(api.post("/v1/audit", data).json["robots"]["base64"]) == data
+    assert api.post("/v1/audit", "Disallow: /café/").json["robots"]["base64"] is None
+
+
+def test_a_trailing_slash_leads_to_the_route(api):
+    answer = api.get("/v1/audit/", url="site.test")
+    assert (answer.status, answer.headers["Location"]) == (308, "../audit?url=site.test")
 
 
 def test_groups_are_as_the_verdicts_dialect_reads_them(api):

@@ -4,6 +4,7 @@ import json
 import os
 import socket
 import subprocess
+import sys
 import time
 import uuid
 from datetime import UTC, datetime
@@ -18,7 +19,7 @@ import maycrawl
 from maycrawl_api.aws.meter.ceiling import Ceiling, month_item
 from maycrawl_api.aws.meter.ledger import Ledger
 from maycrawl_api.aws.meter.prices import WORST_CALL
-from tests.stack.tools import sam, tool
+from tests.stack.tools import sam, sam_environment, tool
 from tests.support.chromium import chromium
 from tests.support.data import ROOT, WORDPRESS, outside
 from tests.support.site import Site, authority, reply, running
@@ -73,8 +74,9 @@ class Stack:
         self.resources = (json.loads(body) if isinstance(body, str) else body)["Resources"]
         found = cloudformation.describe_stack_resources(StackName=name)["StackResources"]
         self.ids = {resource["LogicalResourceId"]: resource["PhysicalResourceId"] for resource in found}
-        outputs = cloudformation.describe_stacks(StackName=name)["Stacks"][0]["Outputs"]
-        self.outputs = {output["OutputKey"]: output["OutputValue"] for output in outputs}
+        [stack] = cloudformation.describe_stacks(StackName=name)["Stacks"]
+        self.outputs = {one["OutputKey"]: one["OutputValue"] for one in stack["Outputs"]}
+        self.parameters = {one["ParameterKey"]: one["ParameterValue"] for one in stack["Parameters"]}
         self.url = f"{emulator}/_aws/execute-api/{self.ids['Api']}"
         self.roots = folder / "roots.pem"
         authority().cert_pem.write_to_path(self.roots)
@@ -107,7 +109,8 @@ class Stack:
         if not gateway.get_stages(**api)["Items"]:
             gateway.create_stage(**stage)
         if "ThrottlingRateLimit" not in gateway.get_stage(**stage).get("DefaultRouteSettings", {}):
-            gateway.update_stage(**stage, DefaultRouteSettings={key: int(throttle[key]) for key in throttle})
+            settings = {key: int(self.parameters[value["Ref"]]) for key, value in throttle.items()}
+            gateway.update_stage(**stage, DefaultRouteSettings=settings)
 
     def go_cold(self, name="ApiFunction", **settings):
         """A changed setting retires every instance. The new ones trust the test site's certificate."""
@@ -283,6 +286,29 @@ def test_make_smoke(stack, https_site):
     assert [line.split()[0] for line in done.stdout.splitlines()] == ["ok"] * 8, done.stdout + done.stderr
     assert https_site.paths == ["/robots.txt"]
     assert stack.make(f"smoke URL={stack.url}/nothing/").returncode != 0
+
+
+def test_make_deploy_limits_a_new_stack_and_reminds_of_one_without_a_ceiling(emulator, folder):
+    name = f"maycrawl-test-{uuid.uuid4().hex[:8]}"
+
+    def deploy(*options):
+        template = Path(os.environ["STACK_BUILD"]) / "template.yaml"
+        command = [sys.executable, "scripts/deploy.py", tool("sam", "sam"), "--no-confirm-changeset"]
+        command += ["--template-file", template, "--config-file", ROOT / "samconfig.toml"]
+        environment = sam_environment(folder) | {"PYTHONPATH": f"{ROOT}/layers/matcher:{ROOT}/functions/api"}
+        command += ["--stack-name", name, *options]
+        return subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
+
+    first = deploy()
+    stack = Stack(name, emulator, folder)
+    assert "gets MonthlyCeiling=10 and CallerDailyLimit=2000" in first.stdout
+    assert (stack.parameters["MonthlyCeiling"], stack.parameters["CallerDailyLimit"]) == ("10", "2000")
+    assert (first.returncode, "FAILED" in first.stdout) == (1, True)  # The emulator has made no route yet.
+    stack.fill_the_emulators_gaps()
+    second = deploy("--parameter-overrides", "MonthlyCeiling=0")
+    assert "This stack has no ceiling" in second.stdout, second.stdout + second.stderr
+    assert Stack(name, emulator, folder).parameters["CallerDailyLimit"] == "2000"
+    boto3.client("cloudformation").delete_stack(StackName=name)
 
 
 def test_a_caller_is_stopped_while_a_key_is_issued_used_counted_and_revoked(metered):

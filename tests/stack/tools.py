@@ -16,15 +16,19 @@ def tool(environment, name):
     return path
 
 
-def sam(*arguments, folder):
+def sam_environment(folder):
     """The dummy credentials and the loopback endpoint come from conftest.py."""
     quiet_sam(folder / "sam")
-    environment = os.environ | {
+    return os.environ | {
         "SAM_CLI_TELEMETRY": "0",
         "SAM_CLI_POLL_DELAY": "0.5",
         "__SAM_CLI_APP_DIR": str(folder / "sam"),
         "DOCKER_HOST": f"unix://{folder}/none.sock",
     }
+
+
+def sam(*arguments, folder):
+    environment = sam_environment(folder)
     done = subprocess.run(
         [tool("sam", "sam"), *arguments], cwd=ROOT, env=environment, capture_output=True, text=True
     )
