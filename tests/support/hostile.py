@@ -124,7 +124,20 @@ def alternating(size):
     return _filled(size, lambda n: f"{_kind(n)}:/a\n", "User-agent:GPTBot\n")
 
 
+def long_runs(size):
+    """Where a regular expression could start again at every character."""
+    runs = (" ", "'", "a", "\\n", "a.", "(", "[", "*", "1", "<a", "\t,", "%", "\xe2\x80\x9c")
+    keys = ("Disallow", "User-agent", "Content-Signal", "Content-Usage", "Sitemap", "Crawl-delay", "License")
+
+    def line(number):
+        run, length = runs[number % len(runs)], size // 40 if number % 19 == 0 else 1900
+        return f"{keys[number % len(keys)]}: {'x/'[number % 2]}{run * (length // len(run))}{number}\n"
+
+    return _filled(size, line)
+
+
 FILES = (
+    long_runs,
     repeated_blocks,
     shared_name,
     usage_names,

@@ -45,7 +45,8 @@ BROWSER_TOKENS = frozenset(
 _WRAPPING = " \t\r\n\xa0\u200b\ufeff\"'`\u2018\u2019\u201c\u201d"
 _FIELD_NAME = re.compile(r"user-agent\s*:", re.IGNORECASE)
 _LIKENESS = re.compile(rf"\blike {TOKEN.pattern}", re.IGNORECASE)
-_PRODUCT = re.compile(rf"(?:^|[(;,)]|[0-9] ) *({TOKEN.pattern})|({TOKEN.pattern})(?=/)")
+_TOKEN_START = r"(?<![A-Za-z0-9_-])(?<![A-Za-z0-9_-]\.)"
+_PRODUCT = re.compile(rf"(?:^|[(;,)]|[0-9] ) *({TOKEN.pattern})|{_TOKEN_START}({TOKEN.pattern})(?=/)")
 _CRAWLER_WORD = re.compile("bot|spider|crawl", re.IGNORECASE)
 
 

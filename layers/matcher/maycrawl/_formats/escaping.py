@@ -4,7 +4,7 @@ import re
 
 from .._base.wording import printable
 
-_FORMULA = re.compile(r"(^|;)(?= *\"? *[=+@-])")
+_FORMULA = re.compile(r"(^|;)(?= *+\"? *+[=+@-])")
 """Where the list separator is a semicolon, Excel starts a cell after each."""
 _MARKDOWN = re.compile(r"[\\`*_\[\]|~$!#]")
 

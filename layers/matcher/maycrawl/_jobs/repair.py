@@ -96,7 +96,7 @@ class Repairer:
     def _accepted(self, stale: Found) -> Trial | None:
         """An earlier edit may have cleared the warning, or changed what it needs."""
         line = stale.finding.line
-        found = next((one for one in self._editor.found(stale.code) if one.finding.line == line), None)
+        found = self._editor.first_on(line, stale.code)
         if not found or not line or not (trial := self._editor.trial(found)):
             return None
         if trial.edit.safe or found.code in self._wanted:

@@ -34,12 +34,18 @@ class Editor:
         self._budget = budget
         self._runner = Runner(document, budget)
         self._found: dict[str, list[Found]] = {}
+        self._by_line: dict[str, dict[int | None, Found]] = {}
 
     def found(self, code: str) -> list[Found]:
         if code not in self._found:
             applies = all_rules()[code] in self._runner.rules
             self._found[code] = list(self._runner.run(all_rules()[code], self._budget)) if applies else []
         return self._found[code]
+
+    def first_on(self, line: int | None, code: str) -> Found | None:
+        if code not in self._by_line:
+            self._by_line[code] = {one.finding.line: one for one in reversed(self.found(code))}
+        return self._by_line[code].get(line)
 
     @cached_property
     def _errors(self) -> list[Found]:

@@ -17,10 +17,12 @@ class Meaning(NamedTuple):
 
 
 _QUOTE = r"(?:[\"'`]|\xe2\x80[\x98-\x9f\xb9\xba]|\xc2[\xab\xbb\xb4])"
-_QUOTES = re.compile(rf"(?:^|(?<=[ \t,;])){_QUOTE}+(?=[^ \t,;])|{_QUOTE}+(?=$|[ \t,;])")
+_QUOTES = re.compile(rf"(?:^|(?<=[ \t,;])){_QUOTE}{{1,4}}(?=[^ \t,;])|{_QUOTE}{{1,4}}(?=$|[ \t,;])")
 _WRAPPED = re.compile(r"<([/*h].*)>|\[([/*\"'].*)\]|\(([/*].*)\)")
-_REMARK = re.compile(r"[ \t]++(?://|;(?![ \t]*+/)|--|/\*(?=[ \t])|<!--|(?<=/ )[(-])[ \t]*+(.*)")
-_LIST_MARK = re.compile(r"[ \t]*+[,;|][ \t]*+(?=/[^/])|[ \t]*+[,;][ \t]++(?=\*)|[ \t]++(?=/[^/ \t]|\*\.)")
+_REMARK = re.compile(r"(?<![ \t])[ \t]++(?://|;(?![ \t]*+/)|--|/\*(?=[ \t])|<!--|(?<=/ )[(-])[ \t]*+(.*)")
+_LIST_MARK = re.compile(
+    r"(?<![ \t])(?:[ \t]*+[,;|][ \t]*+(?=/[^/])|[ \t]*+[,;][ \t]++(?=\*)|[ \t]++(?=/[^/ \t]|\*\.))"
+)
 _REGEX = re.compile(
     r"^\^|\\[.?/dws]|\[[^\]]?[a-zA-Z0-9]-[a-zA-Z0-9]|\[\^|\([^()|]*+\|[^()]*+\)|\(\.[*+]\)|/\.\+|/\.\*.|./\.\*$"
 )
@@ -44,9 +46,7 @@ _MAX_LENGTH = 2000
 def unglued(directive: str) -> list[str]:
     """The directives on one line. There are several where a line end was lost, or typed as \\n."""
     parts = _NEXT_DIRECTIVE.split(directive)
-    return [
-        re.sub(r"(?:\\[rn])+$", "", part[:_MAX_LENGTH]).rstrip(" \t") + part[_MAX_LENGTH:] for part in parts
-    ]
+    return [re.sub(r"(?:\\[rn]){1,4}$", "", part).rstrip(" \t") for part in parts]
 
 
 def bare_host(host: str) -> str:

@@ -78,16 +78,18 @@ class SettingsReader:
         is_usage = agent.name.lower().startswith(PREFERENCE_PREFIX)
         self._reasoner.spend(30 + 5 * len(addressee.audiences))
         if not is_usage and not document.reading(agent.dialect).has_settings:
-            return Settings(None, frozenset())
+            return Settings(None, self._as_one(frozenset()))
         return Settings(None if is_usage else addressee.delay, self._stated(addressee, is_usage))
 
     def _stated(self, addressee: Addressee, is_usage: bool) -> _Stated:
         parts = tuple(self._of_audience(audience, is_usage) for audience in addressee.audiences)
         if parts not in self._merged:
             self._reasoner.spend(sum(map(len, parts)))
-            merged: _Stated = frozenset().union(*parts)
-            self._merged[parts] = self._distinct.setdefault(merged, merged)
+            self._merged[parts] = self._as_one(frozenset().union(*parts))
         return self._merged[parts]
+
+    def _as_one(self, stated: _Stated) -> _Stated:
+        return self._distinct.setdefault(stated, stated)
 
     def _of_audience(self, audience: Audience, is_usage: bool) -> _Stated:
         if (audience, is_usage) not in self._own:
@@ -99,7 +101,7 @@ class SettingsReader:
                     stated.update(("preference", str(rule)) for rule in section.rules if rule.pattern)
                 else:
                     stated.update(one for setting in section.settings for one in _spelt(setting))
-            self._own[audience, is_usage] = frozenset(stated)
+            self._own[audience, is_usage] = self._as_one(frozenset(stated))
         return self._own[audience, is_usage]
 
 
@@ -163,7 +165,7 @@ def crawler_changes(
         if was.delay != now.delay:
             before, after = (None if one.delay is None else str(one.delay) for one in (was, now))
             found.setdefault(("crawl-delay", before, after), []).append(agent.name)
-        if was.stated != now.stated:
+        if was.stated is not now.stated:  # != would read every statement, for every name.
             restated.setdefault((was.stated, now.stated), []).append(agent.name)
     for (lost, gained), names in restated.items():
         reasoner.spend(len(lost) + len(gained) + (50 + 2 * len(names)) * len(lost ^ gained))

@@ -36,7 +36,9 @@ def _respelt(line: Line) -> Iterator[Proposal]:
     signal = SIGNALS[line.key.lower()]
     own_keys = {use: key for key, use in signal.uses.items()}
     members = [
-        re.split(r" *[=:] *", part.strip()) for part in re.split("[,;]", line.value.lower()) if part.strip()
+        [word.strip() for word in re.split("[=:]", part)]
+        for part in re.split("[,;]", line.value.lower())
+        if part.strip()
     ]
     if members and all(
         len(one) == 2 and _USES.get(one[0]) in own_keys and one[1] in _ANSWERS for one in members
