@@ -5,9 +5,19 @@ import warnings
 
 from maycrawl_api.aws import telemetry
 
-from . import cold_start, speed, warm, worst_case
+from . import cold_start, logs, many_sites, meter, slow_paths, speed, warm, whole_site, worst_case
 
-PARTS = {"speed": speed, "cold": cold_start, "warm": warm, "worst": worst_case}
+PARTS = {
+    "speed": speed,
+    "cold": cold_start,
+    "warm": warm,
+    "meter": meter,
+    "worst": worst_case,
+    "slow": slow_paths,
+    "urls": whole_site,
+    "sites": many_sites,
+    "logs": logs,
+}
 
 # The function's own output would bury the figures.
 telemetry.logger.setLevel("ERROR")

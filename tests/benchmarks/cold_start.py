@@ -34,6 +34,13 @@ handler = Service(FileCache(table=Table("cache"), fetch=fetch))
 """
 
 
+METERED = """
+import os
+os.environ.update(METER_TABLE="meter", MONTHLY_CEILING="10", CALLER_DAILY_LIMIT="2000")
+from app import handler
+"""
+
+
 def _first_reply(event, expected, setup="from app import handler"):
     return f"{setup}\nassert {expected!r} in handler({event!r}, None)['body']"
 
@@ -63,6 +70,8 @@ def run():
             ("Powertools, boto3 and httpx, with their clients", None): REFERENCE,
             ("A pasted verdict", 0.6): _first_reply(pasted, "Blocked by rule"),
             ("The page", 0.6): _first_reply(gateway_event("GET", "/"), "<h1>"),
+            ("The page, with a ceiling", 0.6): _first_reply(gateway_event("GET", "/"), "<h1>", METERED),
+            ("A pasted verdict, with a ceiling", 1.2): _first_reply(pasted, "Blocked by rule", METERED),
             ("A live check over HTTPS, missing the table", 1.2): _first_reply(live, "Blocked by rule", LIVE),
         }
         times = {key: [] for key in programs}

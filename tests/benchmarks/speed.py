@@ -31,13 +31,13 @@ def _urllib(data, questions):
     return [robots.can_fetch(agent, url) for url, agent in questions]
 
 
-def _urls(data, rng):
+def urls_for(data, rng, count):
     """All different. Half are made from the file's own rules, so that rules do match."""
     patterns = [rule.pattern for group in maycrawl.parse(data).groups for rule in group.rules]
     paths = [pattern.replace("*", "x").rstrip("$") for pattern in patterns if pattern.startswith("/")] or [
         "/"
     ]
-    return [f"https://example.com{rng.choice(paths) if n % 2 else '/news/story-'}{n}" for n in range(200)]
+    return [f"https://example.com{rng.choice(paths) if n % 2 else '/news/story-'}{n}" for n in range(count)]
 
 
 def _best_times(data, questions):
@@ -54,7 +54,7 @@ def _best_times(data, questions):
 def run():
     files, rng = list(real_files().values()), random.Random(0)
     everyone = [(URL, crawler.token) for crawler in maycrawl.crawlers()]
-    urls = [(data, _urls(data, rng)) for data in files]
+    urls = [(data, urls_for(data, rng, 200)) for data in files]
     jobs = {("Every catalog crawler on one URL", 2): [(data, everyone) for data in files]}
     # Many files simply block GPTBot, while Googlebot usually gets the longest group.
     for agent in ("GPTBot", "Googlebot"):

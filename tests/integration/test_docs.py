@@ -46,7 +46,7 @@ def test_the_library_example():
     assert "User-agent: GPTBot" in names["fixed"].text
 
 
-def test_the_workflow_and_the_hooks_pass_a_good_file_and_stop_a_bad_one(tmp_path):
+def test_the_gate_stops_a_staging_file_and_an_error_and_passes_an_ordinary_file(tmp_path):
     config, workflow = map(yaml.safe_load, blocks("docs/ci.md", "yaml"))
     entries = {
         hook["id"]: hook["entry"] for hook in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
@@ -56,15 +56,27 @@ def test_the_workflow_and_the_hooks_pass_a_good_file_and_stop_a_bad_one(tmp_path
         for hook in config["repos"][0]["hooks"]
     ]
     steps = [step["run"] for step in workflow["jobs"]["check"]["steps"] if "name" in step]
+
+    def statuses(text):
+        (tmp_path / "public/robots.txt").write_text(text)
+        variables = {"GITHUB_BASE_REF": "main", "GITHUB_STEP_SUMMARY": "summary.md"}
+        return [shell(script, tmp_path, **variables).returncode for script in hooks + steps]
+
     (tmp_path / "public").mkdir()
-    (tmp_path / "public/robots.txt").write_text(WORDPRESS + "Disallow: secret\n")
+    (tmp_path / "public/robots.txt").write_text(WORDPRESS)
     base = (
         "git init -q; git add .; git -c user.name=a -c user.email=a@a.test commit -qm a; git tag origin/main"
     )
     assert shell(base, tmp_path).returncode == 0
-    assert [shell(script, tmp_path).returncode for script in hooks + steps[:2]] == [1, 1, 1, 1]
-    (tmp_path / "public/robots.txt").write_text(WORDPRESS)
-    shell("maycrawl fix public/robots.txt --block ai-training --write", tmp_path)
-    results = [shell(script, tmp_path, GITHUB_BASE_REF="main") for script in hooks + steps]
-    assert [result.returncode for result in results] == [0] * 5
-    assert "AI training: all 9" in results[-1].stdout
+    assert statuses("User-agent: *\nDisallow: /\n") == [0, 1, 0, 1, 0]
+    assert statuses(WORDPRESS + "Disallow: secret\n") == [1, 0, 1, 0, 0]
+    assert statuses(WORDPRESS + "\nUser-agent: PetalBot\nUser-agent: Diffbot\nDisallow: /\n") == [0] * 5
+    assert "PetalBot" in (tmp_path / "summary.md").read_text()
+
+
+def test_the_configuration_example(tmp_path):
+    (tmp_path / "maycrawl.toml").write_text(blocks("docs/ci.md", "toml")[0])
+    (tmp_path / "robots.txt").write_text(WORDPRESS + "\nUser-agent: PetalBot\nDisallow: /\n")
+    assert shell("maycrawl audit robots.txt", tmp_path).returncode == 1
+    script = "maycrawl fix robots.txt --block ai-training --write && maycrawl audit robots.txt"
+    assert shell(f"{script} && maycrawl lint robots.txt", tmp_path).returncode == 0

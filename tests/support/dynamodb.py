@@ -31,6 +31,9 @@ class _Call(BaseHTTPRequestHandler):
             self.server.items[request["Item"]["pk"]["S"]] = request["Item"]
         elif operation == "UpdateItem":
             answer = self._update(request)
+        elif operation == "Scan":  # The ledger's only filter is a prefix of the key.
+            [prefix] = request["ExpressionAttributeValues"].values()
+            answer = {"Items": [item for pk, item in self.server.items.items() if pk.startswith(prefix["S"])]}
         elif item := self.server.items.get(request["Key"]["pk"]["S"]):
             answer = {"Item": item}
         body = b"[<" if fault == "garbage" else json.dumps(answer).encode()
