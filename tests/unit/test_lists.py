@@ -6,6 +6,7 @@ import pytest
 
 import maycrawl
 from maycrawl import InvalidParameter, read_urls
+from maycrawl._core.document import Document
 from maycrawl._jobs.lists import read_sites
 from tests.support import plain
 from tests.support.data import ROOT, outside
@@ -66,6 +67,15 @@ def test_what_cannot_be_read_is_refused_with_its_cause(make, cause):
 )
 def test_lists_of_sites(text, sites):
     assert read_sites(text.encode()) == sites
+
+
+def test_groups_that_say_the_same_are_matched_once_and_each_crawler_gets_its_own_line(monkeypatch):
+    robots = maycrawl.parse("".join(f"User-agent: {name}\nDisallow: /a\nDisallow: /b\n" for name in "xyz"))
+    matched, allows = [], Document.allows
+    monkeypatch.setattr(Document, "allows", lambda *given: matched.append(given) or allows(*given))
+    checker = maycrawl.UrlChecker(robots, ["x", "y", "z"])
+    assert ([one.rule.line for one in checker.check(["/b"])], len(matched)) == ([3, 6, 9], 1)
+    assert [tally.blocks[0].rule.line for tally in checker.summary()] == [3, 6, 9]
 
 
 def test_many_urls_get_the_verdicts_of_one():

@@ -3,30 +3,36 @@
 import csv
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from types import SimpleNamespace
 from typing import IO
 
-from .._base.values import SEVERITIES, Rule
+from .._base.values import SEVERITIES
 from .._catalog import PURPOSES
-from .._jobs.bulk import UrlCheck
+from .._jobs.bulk import Answers, UrlChecker
 from .._jobs.overview import SiteRow
 from .escaping import cell, markdown
 
 MAIN_PURPOSES = tuple(PURPOSES)[:4]
 
 
-def write_checks(checks: Iterable[UrlCheck], out: IO[str]) -> None:
-    text = lru_cache(maxsize=1024)(cell)
+def write_checks(checker: UrlChecker, urls: Iterable[str], only: bool | None, out: IO[str]) -> None:
+    """Most URLs get the same answers, so the rest of their rows is written out once."""
+    as_line = csv.writer(SimpleNamespace(write=str)).writerow  # It returns what `write` does.
 
     @lru_cache(maxsize=1024)
-    def cited(rule: Rule | None) -> tuple[int | str, str]:
-        return (rule.line, cell(str(rule))) if rule else ("", "")
+    def row_ends(answers: Answers) -> list[str]:
+        return [
+            as_line(
+                ("", cell(name), str(allowed).lower(), *((rule.line, cell(str(rule))) if rule else ("", "")))
+            )
+            for name, allowed, rule in checker.verdicts(answers)
+            if only in (None, allowed)
+        ]
 
-    writer = csv.writer(out)
-    writer.writerow(("url", "user_agent", "allowed", "line", "rule"))
-    writer.writerows(
-        (text(url), text(name), "true" if allowed else "false", *cited(rule))
-        for url, name, allowed, rule in checks
-    )
+    out.write(as_line(("url", "user_agent", "allowed", "line", "rule")))
+    for url in urls:
+        start = as_line([cell(url)]).removesuffix("\r\n")
+        out.write("".join([start + end for end in row_ends(checker.count(url))]))
 
 
 def write_sites(rows: Iterable[SiteRow], out: IO[str]) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from .._base.errors import InvalidParameter
@@ -12,6 +13,7 @@ from .._base.wording import comma_list
 from .._catalog import PURPOSES, TOKEN, select
 from .._core.agents import Agent
 from .._core.document import Document
+from .._core.matcher import Clause, Policy, RuleSet
 from .._lint.registry import Question
 from .._robots import Robots, document_of
 
@@ -20,7 +22,8 @@ _EXAMPLES_KEPT = 3
 _MAX_STEPS = 4_000_000
 _CHARACTERS_A_STEP = 100
 
-Answer = tuple[bool, Rule | None]
+Answers = tuple[tuple[bool, Clause | None], ...]
+"""For one URL: each cohort's verdict, and the clause that decides it."""
 
 
 class UrlCheck(NamedTuple):
@@ -65,18 +68,42 @@ def user_agents_in(given: Iterable[str] | str) -> list[str]:
 
 
 class Cohorts:
+    """Groups that say the same are one cohort too, wherever they stand. Its first member answers for all."""
+
     def __init__(self, document: Document, agents: Sequence[Agent]) -> None:
         self._document = document
-        leaders: dict[object, int] = {}
-        self.index = [leaders.setdefault((one.dialect, document.policy(one)), len(leaders)) for one in agents]
+        self._policies = [document.policy(agent) for agent in agents]
+        wording, places = cache(_wording), dict[object, int]()
+        self.index: list[int] = []
         """Each agent's cohort."""
-        self._leaders = list(dict(zip(self.index, agents, strict=True)).values())
+        self._leaders: list[Agent] = []
+        self._leading: list[Policy] = []
+        for agent, policy in zip(agents, self._policies, strict=True):
+            self.index.append(places.setdefault((agent.dialect, wording(policy)), len(places)))
+            if len(places) > len(self._leaders):
+                self._leaders.append(agent)
+                self._leading.append(policy)
+        self._twins = cache(_twins)
 
-    def answers(self, url: str) -> list[Answer]:
-        """One for each cohort."""
+    def answers(self, url: str) -> Answers:
         path, allows = split_url(url)[1], self._document.allows
-        found = [allows(agent, path) for agent in self._leaders]
-        return [(allowed, clause.rule if clause else None) for allowed, clause in found]
+        return tuple([allows(agent, path) for agent in self._leaders])
+
+    def rule_for(self, member: int, clause: Clause | None) -> Rule | None:
+        """The member's own line, for the clause that decided in its cohort."""
+        leader, own = self._leading[self.index[member]], self._policies[member]
+        return clause and (clause.rule if own == leader else self._twins(leader[0], own[0])[clause])
+
+
+def _wording(policy: Policy) -> object:
+    """All that decides a verdict. Between several sets, ties go by line, so those stand for themselves."""
+    if len(policy) != 1:
+        return policy
+    return "\n".join(f"{one.strength} {one.allows} {one.pattern}" for one in policy[0].clauses)
+
+
+def _twins(leaders: RuleSet, own: RuleSet) -> dict[Clause, Rule]:
+    return {theirs: ours.rule for theirs, ours in zip(leaders.clauses, own.clauses, strict=True)}
 
 
 class UrlChecker:
@@ -89,8 +116,8 @@ class UrlChecker:
         agents = [document.identify(name, dialect) for name in user_agents_in(user_agents)]
         self.user_agents = [agent.name for agent in agents]
         self._cohorts = Cohorts(document, agents)
-        self._counts: Counter[tuple[int, Rule | None]] = Counter()
-        self._examples: dict[tuple[int, Rule | None], list[str]] = {}
+        self._counts: Counter[tuple[int, Clause | None]] = Counter()
+        self._examples: dict[tuple[int, Clause | None], list[str]] = {}
         self.checked = 0
         self.other_origins: Counter[str] = Counter()
         """The URLs that `governed` set apart, by their site."""
@@ -102,22 +129,25 @@ class UrlChecker:
             else:
                 self.other_origins[split_url(url)[0]] += 1
 
-    def count(self, url: str) -> list[Answer]:
+    def count(self, url: str) -> Answers:
         answers = self._cohorts.answers(url)
         self.checked += 1
-        for cohort, (allowed, rule) in enumerate(answers):
+        for cohort, (allowed, clause) in enumerate(answers):
             if not allowed:
-                self._counts[cohort, rule] += 1
-                if self._counts[cohort, rule] <= _EXAMPLES_KEPT:
-                    self._examples.setdefault((cohort, rule), []).append(url)
+                key = cohort, clause
+                self._counts[key] = count = self._counts.get(key, 0) + 1
+                if count <= _EXAMPLES_KEPT:
+                    self._examples.setdefault(key, []).append(url)
         return answers
 
+    def verdicts(self, answers: Answers) -> Iterator[tuple[str, bool, Rule | None]]:
+        """What `count` gave, for each crawler."""
+        for member, (name, cohort) in enumerate(zip(self.user_agents, self._cohorts.index, strict=True)):
+            allowed, clause = answers[cohort]
+            yield name, allowed, self._cohorts.rule_for(member, clause)
+
     def check(self, urls: Iterable[str]) -> Iterator[UrlCheck]:
-        members = list(zip(self.user_agents, self._cohorts.index, strict=True))
-        for url in urls:
-            answers = self.count(url)
-            for name, cohort in members:
-                yield UrlCheck(url, name, *answers[cohort])
+        return (UrlCheck(url, *verdict) for url in urls for verdict in self.verdicts(self.count(url)))
 
     @property
     def all_allowed(self) -> bool:
@@ -125,12 +155,20 @@ class UrlChecker:
 
     def summary(self) -> list[CohortTally]:
         """Crawlers for which the same lines close as many URLs are one entry. The most blocked come first."""
-        blocks: dict[int, list[Block]] = {}
-        for key, count in self._counts.most_common():
-            blocks.setdefault(key[0], []).append(Block(key[1], count, tuple(self._examples[key])))
+        closing: dict[int, list[Clause | None]] = {}
+        for (cohort, clause), _ in self._counts.most_common():
+            closing.setdefault(cohort, []).append(clause)
         alike: dict[tuple[Block, ...], list[str]] = {}
-        for name, cohort in zip(self.user_agents, self._cohorts.index, strict=True):
-            alike.setdefault(tuple(blocks.get(cohort, ())), []).append(name)
+        for member, (name, cohort) in enumerate(zip(self.user_agents, self._cohorts.index, strict=True)):
+            blocks = tuple(
+                Block(
+                    self._cohorts.rule_for(member, one),
+                    self._counts[cohort, one],
+                    tuple(self._examples[cohort, one]),
+                )
+                for one in closing.get(cohort, ())
+            )
+            alike.setdefault(blocks, []).append(name)
         tallies = (
             CohortTally(tuple(names), sum(one.count for one in theirs), theirs)
             for theirs, names in alike.items()

@@ -84,7 +84,7 @@ def check(
     elif output == "csv":
         robots.require_readable()  # A row has no place to say that its verdict is an outage's.
         with whole_output(is_csv=True) as out:
-            write_checks(checks, out)
+            write_checks(checker, tested, None if only is None else only == "allowed", out)
     else:
         _say_text(robots, checker, tested, checks if only else None, dialect)
     if output != "json":

@@ -103,7 +103,7 @@ def whole_output(is_csv: bool = False) -> Iterator[IO[str]]:
         text.flush()
         sys.stdout.flush()
         file.seek(0)
-        if is_csv and not all(line.isascii() for line in file):
+        if is_csv and not all(map(bytes.isascii, file)):
             sys.stdout.buffer.write(codecs.BOM_UTF8)
         file.seek(0)
         shutil.copyfileobj(file, sys.stdout.buffer)
