@@ -9,7 +9,7 @@ from .ledger import Ledger
 BLOCK = 100_000
 """Kept between requests, for static files and refusals. It is small, since it dies with the instance."""
 FIRST_CREDIT = 250_000
-"""What a new instance may owe, so that the page and the widget need not load boto3."""
+"""What a new instance may owe, so that the page and the widget need not load botocore."""
 
 
 class Purse:
