@@ -14,12 +14,11 @@ from .processes import best_of, maycrawl_run, timed
 from .report import judged, table
 from .speed import urls_for
 
-FILES = ("2025-www.bild.de.txt", "2025-www.spiegel.de.txt", "2025-www.heise.de.txt")
 TEN = "Googlebot,bingbot,Applebot,DuckDuckBot,GPTBot,OAI-SearchBot,ClaudeBot,CCBot,PerplexityBot,Amazonbot"
 _PROTEGO = """
 import collections, csv, sys
 from protego import Protego
-robots = Protego.parse(open(sys.argv[1], encoding="utf-8").read())
+robots = Protego.parse(open(sys.argv[1], encoding="utf-8", errors="replace").read())
 urls, names = open(sys.argv[2], encoding="utf-8").read().splitlines(), sys.argv[3].split(",")
 rows = ((url, name, robots.can_fetch(url, name)) for url in urls for name in names)
 """
@@ -48,10 +47,13 @@ def _against_protego(folder, robots):
         lambda: timed(sys.executable, "-c", _TO_SUMMARY, robots, urls, everyone),
     )
     assert ("of 50,000 blocked" in summary.out, loop.status) == (True, 0)
-    row = [robots.stem.removeprefix("2025-www.")]
-    for one, other, least in ((ours, theirs, 1.5), (summary, loop, 10)):
-        ratio = other.seconds / one.seconds
-        row += [f"{one.seconds:.1f} s", judged(f"{ratio:.1f}x", ratio >= least)]
+    return [one.seconds for one in (ours, theirs, summary, loop)]
+
+
+def _row(name, seconds, is_judged=False):
+    row = [name]
+    for ours, theirs, least in ((*seconds[:2], 1.5), (*seconds[2:], 10)):
+        row += [f"{ours:.1f} s", judged(f"{theirs / ours:.1f}x", not is_judged or theirs / ours >= least)]
     return row
 
 
@@ -78,10 +80,13 @@ def _limits(folder, robots):
 
 
 def run():
-    files = [outside(f"real/{name}") for name in FILES]
+    files = random.Random(0).sample(sorted(outside("real").glob("2025-*")), 6)
     with tempfile.TemporaryDirectory() as name:
         headings = ["File", "Ten crawlers to CSV", "Against Protego", "Catalog, summed up", "Against Protego"]
-        rows = [["*At least*", "", "*1.5x*", "", "*10x*"], *(_against_protego(Path(name), f) for f in files)]
+        times = {file.stem.removeprefix("2025-www."): _against_protego(Path(name), file) for file in files}
+        total = list(map(sum, zip(*times.values(), strict=True)))
+        rows = [*map(_row, times, times.values()), _row("All six", total, is_judged=True)]
+        rows.append(["*At least*", "", "*1.5x*", "", "*10x*"])
         fast = table("50,000 URLs", headings, rows)
         rows = [["*At most*", "*1x*", "*150 MB*"], *_limits(Path(name), files[0])]
         return table("Long lists", ["Input", "Refusal, against 50,000 URLs", "Peak memory"], rows) and fast

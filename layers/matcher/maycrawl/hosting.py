@@ -18,7 +18,6 @@ from ._core.dialects import DIALECTS, REAL_DIALECTS
 from ._core.outcomes import as_typed
 from ._formats.json_reports import audit_json, catalog_json, checks_json, diff_json, fix_json, robots_json
 from ._formats.room import Json, encode
-from ._jobs.bulk import bounded_checker, user_agents_in
 from ._jobs.cells import url_fault
 from ._lint.registry import Question
 from ._net.deadline import Deadline, in_background
@@ -27,13 +26,17 @@ from ._robots import DEFAULT_USER_AGENT
 
 if TYPE_CHECKING:
     from ._formats.changes import diff_text
+    from ._jobs.bulk import bounded_checker, user_agents_in
     from ._jobs.gate import Status
     from ._sites.watch import Sighting, Version, watch
 else:
-    # Only the keeper needs these, and the API's cold start must not pay for them.
-    _LATER = {"diff_text": "._formats.changes", "Status": "._jobs.gate"} | dict.fromkeys(
-        ("Sighting", "Version", "watch"), "._sites.watch"
-    )
+    # Only the keeper or one route needs these, and a cold start must not pay for them.
+    _LATER = {
+        "diff_text": "._formats.changes",
+        "Status": "._jobs.gate",
+        **dict.fromkeys(("bounded_checker", "user_agents_in"), "._jobs.bulk"),
+        **dict.fromkeys(("Sighting", "Version", "watch"), "._sites.watch"),
+    }
 
     def __getattr__(name: str) -> object:
         if name not in _LATER:

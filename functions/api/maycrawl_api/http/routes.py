@@ -10,7 +10,6 @@ from maycrawl.hosting import (
     Question,
     as_typed,
     audit_json,
-    bounded_checker,
     catalog_json,
     checks_json,
     diff_json,
@@ -19,7 +18,6 @@ from maycrawl.hosting import (
     page_of,
     robots_json,
     split_url,
-    user_agents_in,
 )
 
 from ..aws import telemetry
@@ -60,6 +58,8 @@ def routes(cache: Callable[[], FileCache]) -> dict[tuple[str, str], Route]:
         return json_reply(audit_json(audit, True, MAX_REPLY_BYTES, _question(query, "path")), max_age)
 
     def post_check(event: Event) -> Reply:
+        from maycrawl.hosting import bounded_checker, user_agents_in
+
         Query(event)
         asked = check_request(event)
         names = user_agents_in(asked.user_agents or [DEFAULT_USER_AGENT])

@@ -11,7 +11,6 @@ from .._core.document import Document
 from .._proof import reasoning
 from .._proof.access import Access
 from .._proof.reasoning import Budget, Undecided
-from .edits import Editor
 from .registry import all_rules
 from .running import Found, Runner
 
@@ -53,6 +52,10 @@ class Inspection:
     def with_edits(self, warnings: Iterable[RobotsWarning], budgets: int = 1) -> tuple[RobotsWarning, ...]:
         """An edit is dear to check, so only those warnings get one that somebody will see."""
         edited, findings = list(warnings), dict(zip(self.warnings, self.found, strict=True))
+        if not edited:
+            return ()
+        from .edits import Editor  # It brings the whole diff along, which a cold start would pay for.
+
         editor = Editor(self.document, Budget(budgets * reasoning.WORK_BUDGET))
         with contextlib.suppress(Undecided):
             for index, warning in enumerate(edited):
