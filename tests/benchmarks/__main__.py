@@ -1,7 +1,9 @@
+import multiprocessing
 import os
 import platform
 import sys
 import warnings
+from concurrent.futures import ProcessPoolExecutor
 
 from maycrawl_api.aws import telemetry
 
@@ -24,6 +26,10 @@ telemetry.logger.setLevel("ERROR")
 os.environ.update(POWERTOOLS_LOG_LEVEL="ERROR", POWERTOOLS_METRICS_DISABLED="true", PYTHONWARNINGS="ignore")
 warnings.filterwarnings("ignore", "No application metrics")
 
-print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
-met = [PARTS[name].run() for name in sys.argv[1:] or PARTS]
+print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores", flush=True)
+met = []
+for name in sys.argv[1:] or PARTS:
+    # Each in a process of its own, so that none finds another's clients or memory.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+        met.append(pool.submit(PARTS[name].run).result())
 sys.exit(0 if all(met) else "\nA figure marked ! misses its target.")
