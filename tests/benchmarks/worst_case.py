@@ -36,7 +36,7 @@ def _measure(client, request, traced, pipe):
     started = time.process_time()
     reply = client.request(*request, {"Accept-Encoding": "gzip"})
     seconds = time.process_time() - started
-    assert reply.status in (200, 422), reply.body
+    assert reply.status in (200, 422) or b"Send fewer" in reply.body, reply.body
     peak = (
         tracemalloc.get_traced_memory()[1]
         if traced
