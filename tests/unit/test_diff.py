@@ -4,7 +4,10 @@ import re
 import pytest
 
 import maycrawl
+from maycrawl._core.agents import identify
+from maycrawl._core.document import Document
 from maycrawl._proof import reasoning
+from maycrawl._proof.changes import policy_pairs
 from tests.support import plain
 from tests.support.data import WORDPRESS
 
@@ -91,6 +94,18 @@ def test_an_unfinished_search_never_claims_equivalence(monkeypatch):
     monkeypatch.setattr(reasoning, "WORK_BUDGET", 10)
     result = maycrawl.diff(WORDPRESS, re.sub("wp-admin/\n", "wp-admin/*\n", WORDPRESS))
     assert (result.equivalent, result.complete) == (False, False)
+
+
+def test_only_those_whose_rules_were_edited_are_compared():
+    """Without GPTBot, the first and last groups name the same crawlers."""
+    old = (
+        "User-agent: CCBot\nUser-agent: GPTBot\nDisallow: /a\n"
+        "User-agent: CCBot\nUser-agent: ClaudeBot\nDisallow: /b\n"
+        "User-agent: CCBot\nDisallow: /c\n"
+    )
+    documents = [Document(text.encode()) for text in (old, old.replace("User-agent: GPTBot\n", ""))]
+    agents = map(identify, ("CCBot", "ClaudeBot", "GPTBot"))
+    assert list(policy_pairs(*documents, agents, reasoning.Reasoner(*documents)).values()) == [["GPTBot"]]
 
 
 def test_allow_first_is_no_dialect_for_a_diff():

@@ -97,9 +97,10 @@ def everyone(old: Document, new: Document) -> Iterator[str]:
 
 
 def _rule_texts(audiences: _Audiences, reasoner: Reasoner) -> list[str]:
-    texts = [section.body for audience in audiences for section in audience.sections]
-    reasoner.spend(2 * len(texts))
-    return texts
+    """In the file's order, which stays when taking a name out of two groups makes them one audience."""
+    bodies = sorted((section.line, section.body) for audience in audiences for section in audience.sections)
+    reasoner.spend(2 * len(bodies))
+    return [body for _, body in bodies]
 
 
 def _policy(audiences: _Audiences) -> Policy:
