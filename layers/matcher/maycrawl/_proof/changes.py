@@ -9,7 +9,7 @@ from .._core.agents import Agent, identify
 from .._core.dialects import GENERAL_DIALECTS, RFC9309, Dialect
 from .._core.document import Document
 from .._core.matcher import Clause, Policy, allows
-from .._core.parser import Audience
+from .._core.parser import Addressee, Audience
 from .comparison import Comparer
 from .reasoning import STEPS_PER_GROUP, Reasoner, Undecided
 
@@ -63,17 +63,18 @@ def policy_pairs(
     old: Document, new: Document, agents: Iterable[Agent], reasoner: Reasoner
 ) -> dict[tuple[Dialect, Policy, Policy], list[str]]:
     """Those who could be affected, gathered by the policies that they have before and after."""
-    gathered: dict[tuple[Dialect, _Audiences, _Audiences], list[str]] = {}
+    gathered: dict[tuple[Dialect, _Audiences, _Audiences], list[Agent]] = {}
     for agent in agents:
-        before, after = tuple(old.addressee(agent).audiences), tuple(new.addressee(agent).audiences)
-        reasoner.spend(100 + 20 * (len(before) + len(after)))
-        gathered.setdefault((agent.dialect, before, after), []).append(agent.name)
+        was_in, is_in = tuple(old.addressee(agent).audiences), tuple(new.addressee(agent).audiences)
+        reasoner.spend(100 + 20 * (len(was_in) + len(is_in)))
+        gathered.setdefault((agent.dialect, was_in, is_in), []).append(agent)
     pairs = {}
-    for (dialect, before, after), names in gathered.items():
+    for alike in gathered.values():
+        before, after = old.addressee(alike[0]), new.addressee(alike[0])
         # An edit leaves most groups as they were, and those need not even be compiled.
         if _rule_texts(before, reasoner) != _rule_texts(after, reasoner):
             reasoner.spend(2 * STEPS_PER_GROUP)
-            pairs[dialect, _policy(before), _policy(after)] = names
+            pairs[alike[0].dialect, before.policy, after.policy] = [agent.name for agent in alike]
     return pairs
 
 
@@ -96,15 +97,11 @@ def everyone(old: Document, new: Document) -> Iterator[str]:
             yield name
 
 
-def _rule_texts(audiences: _Audiences, reasoner: Reasoner) -> list[str]:
+def _rule_texts(addressee: Addressee, reasoner: Reasoner) -> list[str]:
     """In the file's order, which stays when taking a name out of two groups makes them one audience."""
-    bodies = sorted((section.line, section.body) for audience in audiences for section in audience.sections)
-    reasoner.spend(2 * len(bodies))
-    return [body for _, body in bodies]
-
-
-def _policy(audiences: _Audiences) -> Policy:
-    return tuple(audience.rule_set for audience in audiences)
+    texts = [section.body for section in addressee.sections]
+    reasoner.spend(2 * len(texts))
+    return texts
 
 
 def _outcome(clause: Clause | None) -> Outcome:
