@@ -1,5 +1,6 @@
 """Timing whole commands, as their users wait for them."""
 
+import os
 import subprocess
 import sys
 import time
@@ -25,8 +26,10 @@ class Run(NamedTuple):
 
 
 def timed(*command):
+    # An installed program has its bytecode. Without it, every run would time the compiler too.
+    env = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
     started = time.perf_counter()
-    done = subprocess.run(list(map(str, command)), capture_output=True, stdin=subprocess.DEVNULL)
+    done = subprocess.run(list(map(str, command)), capture_output=True, stdin=subprocess.DEVNULL, env=env)
     return Run(time.perf_counter() - started, done.returncode, done.stdout.decode(), done.stderr.decode())
 
 
