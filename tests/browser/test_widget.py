@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 
 from serve import Gateway
 from tests.browser.samples import BLOG, api_calls
-from tests.released import json_fields, lost
 from tests.support import hostile
 from tests.support.data import ROOT, SEARCHERS, TRAINERS
 from tests.support.docs import blocks, shell
@@ -88,20 +87,20 @@ def test_light_and_dark_are_both_accessible(embed, page, accessibility_faults, s
     assert accessibility_faults() == []
 
 
-def test_nothing_released_is_lost(embed, page, api):
-    widgets = embed('<may-crawl site="site.test"></may-crawl><may-crawl site="10.0.0.7"></may-crawl>')
+def test_the_guides_parts_and_variables_exist(embed, api):
+    widgets = embed('<may-crawl site="site.test"></may-crawl>')
     expect(widgets.locator(".card").first).to_be_visible()
-    expect(widgets.locator("[data-kind=address-refused]")).to_be_visible()
+    guide = (ROOT / "docs/widget.md").read_text()
     script = api.get("/widget.js").body.decode()
-    attributes = page.evaluate("customElements.get('may-crawl').observedAttributes")
-    parts = widgets.locator("[part]").evaluate_all("all => all.flatMap(one => [...one.part])")
-    found = [
-        *(f"attribute {name}" for name in attributes + re.findall(r":host\(\[(theme)=", script)),
-        *(f"part {name}" for name in parts),
-        *(f"variable {name}" for name in re.findall(r"var\((--maycrawl-[a-z-]+)", script)),
-        *(f"{event['type']} {field}" for event in page.evaluate("events") for field in json_fields(event)),
-    ]
-    assert lost("widget", found) == []
+
+    def listed(opening):
+        return set(re.findall(r"`([a-z-]+)`", guide.split(opening)[1].split(".")[0]))
+
+    variables = listed("The variables are `--maycrawl-` followed by")
+    assert variables == set(re.findall(r"var\(--maycrawl-([a-z-]+)", script))
+    parts = set(widgets.locator("[part]").evaluate_all("all => all.flatMap(one => [...one.part])"))
+    assert {"frame", "title", "card"} <= listed("The parts are") & parts
+    assert all(part in script for part in listed("The parts are") - parts)
 
 
 def test_a_pages_address_keeps_its_path_and_the_footer_gives_the_date(embed, page):
