@@ -5,10 +5,10 @@ import multiprocessing
 import time
 
 import maycrawl
+from maycrawl._io.batch import each
 from maycrawl._jobs.overview import site_row
 from maycrawl._net.fetcher import Fetcher
 from maycrawl._net.host_limit import HostLimit
-from maycrawl._sites.batch import each
 from tests.support.data import real_files
 from tests.support.site import FakeNetwork, Site, reply
 

@@ -6,9 +6,9 @@ import random
 import pytest
 
 import maycrawl
+from maycrawl._base.size_limit import encode
 from maycrawl._catalog import purpose_mistake
 from maycrawl._formats.json_reports import audit_json, catalog_json, verdict_json
-from maycrawl._formats.size_limit import encode
 from tests.support import plain
 from tests.support.data import CASES, outside_json, real_files
 

@@ -11,9 +11,9 @@ import weakref
 import pytest
 
 import maycrawl
+from maycrawl._base.size_limit import encode
 from maycrawl._core.dialects import RFC9309
 from maycrawl._formats.json_reports import audit_json
-from maycrawl._formats.size_limit import encode
 from maycrawl._robots import document_of
 from maycrawl_api.aws.cache import memory
 from maycrawl_api.http.replies import MAX_REPLY_BYTES

@@ -6,8 +6,8 @@ from collections import Counter
 
 import maycrawl
 from maycrawl._base.octets import is_web_page
+from maycrawl._base.size_limit import encode
 from maycrawl._formats.json_reports import audit_json
-from maycrawl._formats.size_limit import encode
 from tests.support.data import real_files
 from tests.support.schema import validator
 

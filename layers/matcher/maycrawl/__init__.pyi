@@ -34,6 +34,10 @@ from ._core.uses import Statement as Statement
 from ._formats.changes import to_text as to_text
 from ._formats.documents import to_json as to_json
 from ._formats.widget import widget_script as widget_script
+from ._io.site import fetch as fetch
+from ._io.site import fetch_files as fetch_files
+from ._io.sources import load as load
+from ._io.sources import page_in as page_in
 from ._jobs.answer import Answer as Answer
 from ._jobs.answer import NextStep as NextStep
 from ._jobs.audit import Audit as Audit
@@ -100,10 +104,6 @@ from ._sites.lints import lint_sources as lint_sources
 from ._sites.logs import read_logs as read_logs
 from ._sites.page import inspect as inspect
 from ._sites.page import inspect_pages as inspect_pages
-from ._sites.site import fetch as fetch
-from ._sites.site import fetch_files as fetch_files
-from ._sites.sources import load as load
-from ._sites.sources import page_in as page_in
 from ._sites.url_lists import SiteList as SiteList
 from ._sites.url_lists import UrlList as UrlList
 from ._sites.url_lists import load_sites as load_sites

@@ -12,6 +12,7 @@ from maycrawl._base.addresses import origins_in, page_of
 from maycrawl._base.deadline import Deadline
 from maycrawl._base.errors import refuse_longer
 from maycrawl._base.paths import split_url, url_fault
+from maycrawl._base.size_limit import Json
 from maycrawl._base.values import DEFAULT_USER_AGENT, MAX_USER_AGENT_LENGTH, Question
 from maycrawl._base.wording import unknown
 from maycrawl._formats.json_changes import diff_json, fix_json
@@ -19,7 +20,6 @@ from maycrawl._formats.json_checks import checks_json
 from maycrawl._formats.json_live import live_json
 from maycrawl._formats.json_reports import audit_json, robots_json
 from maycrawl._formats.json_rules import rules_json
-from maycrawl._formats.size_limit import Json
 
 from .replies import MAX_REPLY_BYTES
 from .request import MAX_EXPECTATIONS, MAX_ORIGINS, MAX_URLS, Options, require_utf8

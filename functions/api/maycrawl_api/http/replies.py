@@ -9,7 +9,7 @@ from typing import Any
 from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2 as Event
 
-from maycrawl._formats.size_limit import Json, encode
+from maycrawl._base.size_limit import Json, encode
 
 MAX_REPLY_BYTES = 2_000_000
 """The operator pays for every byte sent."""

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2 as Event
 
 from maycrawl import Fetched, Origin
+from maycrawl._base.size_limit import Json
 from maycrawl._formats.json_reports import catalog_json
-from maycrawl._formats.size_limit import Json
 
 from ..aws import telemetry
 from ..aws.cache import FileCache

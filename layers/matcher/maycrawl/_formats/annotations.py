@@ -6,12 +6,12 @@ from pathlib import PurePath
 from urllib.parse import quote
 
 from .._base.batches import Failure
+from .._base.size_limit import Json
 from .._base.values import Edit, RobotsWarning
 from .._base.version import __version__
 from .._base.wording import printable
 from .._jobs.lint import Lint
 from .._lint.registry import all_rules
-from .size_limit import Json
 
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
 _SARIF_LEVELS = {"error": "error", "warning": "warning", "info": "note"}

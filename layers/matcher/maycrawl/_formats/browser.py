@@ -8,12 +8,12 @@
 The reader is functions/api/web/shared/matcher.js.
 """
 
+from .._base.size_limit import Json, SizeLimit
 from .._catalog.families import FAMILIES
 from .._core.dialects import DIALECTS, REAL_DIALECTS, RFC9309
 from .._core.document import Document
 from .._core.matcher import Clause
 from .._core.parser import Reading
-from .size_limit import Json, SizeLimit
 
 VERSION = 1
 """Sites keep audits for the widget's `src`, so a later widget must go on reading this one."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from .._base.errors import InvalidParameter
+from .._base.escaping import markdown
 from .._base.wording import counted, listed, printable
 from .._catalog import major_first
 from .._jobs.causes import effect_in_words
@@ -11,7 +12,6 @@ from .._jobs.diff import Diff
 from .._jobs.fix import Fix
 from .._jobs.impact import Impact
 from .._jobs.repair import Repair
-from .escaping import markdown
 
 _PAGES_LISTED = 20
 

@@ -4,9 +4,9 @@ import csv
 from collections.abc import Iterator
 from typing import IO
 
+from .._base.escaping import cell
+from .._base.size_limit import Json, flat
 from .._jobs.crawlers import CrawlerList
-from .escaping import cell
-from .size_limit import Json, flat
 
 COLUMNS = ("name", "operator", "purpose", "status", "kind", "compliance", "note", "source_url", "checked")
 

@@ -5,10 +5,10 @@ from functools import lru_cache
 from types import SimpleNamespace
 from typing import IO
 
+from .._base.escaping import cell, doubts_text
 from .._base.values import Rule
 from .._jobs.bulk import UrlCheck
 from .._jobs.check import Check, Verdicts
-from .escaping import cell, doubts_text
 
 
 def write_checks(check: Check, only: bool | None, out: IO[str]) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from .._base.batches import Batch
 from .._base.errors import InvalidParameter
 from .._base.results import Result
-from .size_limit import encode
+from .._base.size_limit import encode
 
 # By name, so that writing one kind of result loads no other job.
 _WRITERS = {

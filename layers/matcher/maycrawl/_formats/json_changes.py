@@ -6,8 +6,8 @@ import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from .._base.size_limit import Json, SizeLimit, flat
 from .json_reports import doubts_json, rule_json, time_json, unread_sitemaps
-from .size_limit import Json, SizeLimit, flat
 
 if TYPE_CHECKING:
     from .._jobs.causes import Affected

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import IO, TYPE_CHECKING
 
+from .._base.escaping import as_json_text
+from .._base.size_limit import Json, SizeLimit, flat
 from .._robots import inspection_of
-from .escaping import as_json_text
 from .json_reports import doubts_json, robots_json, rule_json, unread_sitemaps, verdict_json, warning_json
-from .size_limit import Json, SizeLimit, flat
 
 if TYPE_CHECKING:
     from .._jobs.bulk import UrlCheck

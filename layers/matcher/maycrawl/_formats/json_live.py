@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from .._base.size_limit import Json, flat
 from .json_changes import diff_json
 from .json_reports import doubts_json
-from .size_limit import Json, flat
 
 if TYPE_CHECKING:
     from .._jobs.live import LiveCheck

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from .._base.batches import Failure
 from .._base.errors import InvalidParameter
 from .._base.results import Doubt
+from .._base.size_limit import Json, SizeLimit, flat
 from .._base.values import DEFAULT_USER_AGENT, Group, Question, RobotsWarning, Rule, Verdict
 from .._catalog import crawlers
 from .._core.dialects import DIALECTS
@@ -20,7 +21,6 @@ from .._jobs.answer import COSTS, Answer
 from .._lint import capped
 from .._robots import Robots, document_of, inspection_of
 from .browser import widget_json
-from .size_limit import Json, SizeLimit, flat
 
 if TYPE_CHECKING:
     from .._core.llms import Llms

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from .._base.errors import InvalidParameter
+from .._base.size_limit import Json, SizeLimit, flat
 from .json_reports import doubts_json
-from .size_limit import Json, SizeLimit, flat
 
 if TYPE_CHECKING:
     from .._jobs.rules import ServerRules

@@ -4,11 +4,11 @@ import csv
 from datetime import datetime
 from typing import IO
 
+from .._base.escaping import cell
+from .._base.size_limit import Json, flat
 from .._jobs.logs.report import LogReport
 from .._jobs.logs.visits import Visits
-from .escaping import cell
 from .json_reports import doubts_json, time_json
-from .size_limit import Json, flat
 
 _COLUMNS = (
     "token",

@@ -1,10 +1,10 @@
 """A page's report as JSON, and as rows of a table."""
 
+from .._base.size_limit import Json, flat
 from .._base.wording import listed
 from .._catalog import major_first
 from .._jobs.page import PageReport
 from .json_reports import doubts_json, warning_json
-from .size_limit import Json, flat
 
 
 def page_json(report: PageReport) -> Json:

@@ -4,12 +4,12 @@ import csv
 from collections.abc import Iterable
 from typing import IO
 
+from .._base.escaping import as_json_text, cell
+from .._base.size_limit import Json, SizeLimit
 from .._core.uses import USES
 from .._jobs.permissions import Permission
 from .._jobs.sites_check import SitesCheck
-from .escaping import as_json_text, cell
 from .json_reports import doubts_json, time_json
-from .size_limit import Json, SizeLimit
 
 
 def permission_json(one: Permission, limit: SizeLimit | None = None) -> Json:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import IO
 
 from .._base.batches import Failure
+from .._base.escaping import cell, doubts_text, markdown
 from .._base.values import SEVERITIES
 from .._catalog import PURPOSES
 from .._jobs.overview import SiteRow
-from .escaping import cell, doubts_text, markdown
 
 MAIN_PURPOSES = tuple(PURPOSES)[:4]
 

@@ -11,13 +11,13 @@ from .._base.errors import InvalidParameter
 from .._base.paths import split_url
 from .._base.results import Doubt
 from .._base.wording import quoted
+from .._io.batch import each
+from .._io.site import fetch_typed
+from .._io.sources import is_site, read_bytes
 from .._jobs.audit import Audit, audit
 from .._jobs.expectations import Expectations, read_expectations
 from .._jobs.overview import SiteRow, site_row
 from .._robots import parse
-from .batch import each
-from .site import fetch_typed
-from .sources import is_site, read_bytes
 from .url_lists import rows_without_site
 
 

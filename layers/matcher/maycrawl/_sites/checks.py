@@ -13,11 +13,11 @@ from .._core.document import Document
 from .._core.doubts import question_doubts
 from .._core.matcher import length_factor
 from .._core.uses import use_named
+from .._io.site import fetch_files
 from .._jobs.bulk import user_agents_in
 from .._jobs.sites_check import SitesCheck
 from .judges import Judges
 from .origins import Fetch, Origins
-from .site import fetch_files
 
 _STEPS_A_BYTE, _STEPS_AN_ANSWER = 2, 60
 

@@ -11,11 +11,11 @@ from .._base.arguments import one_text
 from .._base.errors import InvalidParameter, MaycrawlError
 from .._base.values import Fetched
 from .._core.names import mistake_in
+from .._io.site import HOST_LIMIT
 from .._jobs.permissions import Permission, read_heed, with_response
 from .copy_folder import CopyFolder
 from .judges import Judges, request_for
 from .origins import Fetch, Origins
-from .site import HOST_LIMIT
 
 
 class Client:

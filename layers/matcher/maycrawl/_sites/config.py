@@ -11,10 +11,10 @@ from .._base.errors import InvalidParameter
 from .._base.octets import is_utf16
 from .._base.spelling import Speller
 from .._base.wording import unknown
+from .._io.sources import read_bytes
 from .._jobs.expectations import Expectation
 from .._jobs.fix.policy import SitePolicy
 from .._jobs.lint import LintSettings
-from .sources import read_bytes
 
 _OUR_NAME = Speller(["maycrawl"], min_length=8)
 _KEYS = ("ignore", "fail-on", "expect")

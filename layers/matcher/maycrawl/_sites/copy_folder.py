@@ -14,7 +14,7 @@ from typing import get_args
 
 from .._base.errors import InvalidParameter
 from .._base.values import Fetched, State
-from .files import replace_file
+from .._io.files import replace_file
 
 
 class CopyFolder:

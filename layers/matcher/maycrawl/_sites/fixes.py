@@ -9,11 +9,11 @@ from typing import Any
 from .._base.arguments import texts
 from .._base.batches import Batch, Failure, batch_of
 from .._base.errors import InvalidParameter
+from .._io.batch import each
+from .._io.files import locked, replace_file
+from .._io.sources import is_new_file, is_site, label, load
 from .._jobs.fix import Fix, fix
 from .._jobs.fix.policy import SitePolicy
-from .batch import each
-from .files import locked, replace_file
-from .sources import is_new_file, is_site, label, load
 
 
 def fix_sources(

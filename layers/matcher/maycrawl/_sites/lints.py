@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from .._base.arguments import texts
 from .._base.batches import Batch, Failure, batch_of
+from .._io.batch import each
+from .._io.sources import load
 from .._jobs.lint import Lint, LintSettings, Words
-from .batch import each
-from .sources import load
 
 
 def lint_sources(

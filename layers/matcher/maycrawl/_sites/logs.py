@@ -12,13 +12,13 @@ from .._base.errors import FileUnreadable, InvalidParameter, MaycrawlError
 from .._base.paths import ABSOLUTE_URL
 from .._base.results import Doubt
 from .._base.wording import quoted
+from .._io.sources import label, opened, read_bytes
 from .._jobs.lists.text import PIECE, lines_of
 from .._jobs.logs import LogReader
 from .._jobs.logs.published import PublishedList, published_for
 from .._jobs.logs.ranges import Ranges, tokens_of
 from .._jobs.logs.report import LogReport
 from .._robots import Robots
-from .sources import label, opened, read_bytes
 from .url_lists import FileName, file_names
 
 

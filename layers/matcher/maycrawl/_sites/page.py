@@ -8,10 +8,10 @@ from .._base.arguments import one_text, texts
 from .._base.batches import Batch, Failure, batch_of
 from .._base.errors import InvalidParameter, MaycrawlError
 from .._base.values import Fetched
+from .._io.site import fetch
 from .._jobs.page import PageReport, inspect_page, with_target
 from .._jobs.page.indexable import expects_indexable
 from .._robots import Robots
-from .site import fetch
 
 
 def inspect(url: str, *, expect: str | None = None, allow_private: bool = False) -> PageReport:

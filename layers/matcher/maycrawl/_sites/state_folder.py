@@ -22,8 +22,8 @@ from filelock import FileLock
 
 from .._base.addresses import Origin
 from .._base.errors import InvalidParameter
+from .._io.files import replace_file
 from .._jobs.versions import Version
-from .files import replace_file
 
 FORMAT = "1"
 

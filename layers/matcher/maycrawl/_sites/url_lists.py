@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from .._base.arguments import one_text, texts
 from .._base.results import Doubt, Status, status_of
+from .._io.sources import label, read_bytes
 from .._jobs.lists import MAX_LIST_BYTES, ListedSite, pages_in, read_sites
 from .._jobs.lists.remarks import Remarks
 from .._robots import Robots, as_robots, document_of
-from .sources import label, read_bytes
 
 FileName = str | os.PathLike[str]
 

@@ -14,10 +14,10 @@ from .._base.batches import Batch, Failure, batch_of
 from .._base.errors import HostNotFound, InvalidParameter, MaycrawlError
 from .._base.results import Status, status_of
 from .._base.wording import quoted
+from .._io import site as live
+from .._io.batch import each
 from .._jobs.versions import DayReport, SiteReport, Version, compared, on_day, report_on
 from .._robots import Robots
-from . import site as live
-from .batch import each
 
 Folder = str | os.PathLike[str]
 

@@ -10,10 +10,10 @@ from contextlib import contextmanager
 from typing import IO, TYPE_CHECKING
 
 from .. import Robots
+from .._base.escaping import as_json_text
 from .._base.results import Doubt
 from .._base.values import RobotsWarning, Rule
 from .._base.wording import listed, printable
-from .._formats.escaping import as_json_text
 from .._formats.warnings import entries_of
 
 if TYPE_CHECKING:

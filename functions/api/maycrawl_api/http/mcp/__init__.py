@@ -8,7 +8,7 @@ from typing import Any
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2 as Event
 
 from maycrawl import MaycrawlError, __version__
-from maycrawl._formats.size_limit import Json
+from maycrawl._base.size_limit import Json
 
 from ..calls import SiteFiles
 from ..replies import Reply, empty_reply, json_reply

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from maycrawl import InvalidParameter
 from maycrawl._base.octets import excerpt
+from maycrawl._base.size_limit import Json, encode
 from maycrawl._base.wording import printable
-from maycrawl._formats.size_limit import Json, encode
 
 from .. import calls
 from ..openapi.inputs import BODIES, SITE

@@ -1,7 +1,7 @@
 """The OpenAPI 3.1 document. /docs is drawn from it, and tests hold it to the routes and real replies."""
 
 from maycrawl import __version__
-from maycrawl._formats.size_limit import Json
+from maycrawl._base.size_limit import Json
 
 from ..replies import PROBLEMS
 from . import inputs

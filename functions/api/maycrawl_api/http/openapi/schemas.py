@@ -3,8 +3,8 @@
 from typing import get_args
 
 import maycrawl
+from maycrawl._base.size_limit import Json
 from maycrawl._base.values import SEVERITIES, STANCES, Basis, Level, State
-from maycrawl._formats.size_limit import Json
 
 from ..replies import PROBLEMS
 from .shapes import FLAG, INTEGER, NUMBER, TEXT, TEXTS, Field, by_name, fields, list_of, one_of, or_null, ref

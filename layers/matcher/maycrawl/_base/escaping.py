@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Iterable
 
-from .._base.results import Doubt
-from .._base.wording import printable
+from .results import Doubt
+from .wording import printable
 
 _FORMULA = re.compile(r"(^|;)(?= *+\"? *+[=+@-])")
 """Where the list separator is a semicolon, Excel starts a cell after each."""
