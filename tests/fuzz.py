@@ -14,7 +14,7 @@ with atheris.instrument_imports(include=["maycrawl"]):
     import maycrawl._lint
     from maycrawl._base.paths import split_url
     from maycrawl._base.size_limit import encode
-    from maycrawl._formats.json_reports import audit_json
+    from maycrawl._jobs.audit.document import audit_json
     from maycrawl._net.fetcher import _redirect_target
 
 # Random bytes rarely spell a directive, so the high ones stand for whole words.

@@ -14,7 +14,7 @@ from datetime import UTC, datetime
 
 import maycrawl
 from maycrawl._core.llms import read_llms
-from maycrawl._jobs.page import inspect_page
+from maycrawl._jobs.page.job import inspect_page
 from maycrawl_api.aws import telemetry
 from maycrawl_api.service import Service
 from tests.support import hostile

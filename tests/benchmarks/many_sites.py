@@ -6,7 +6,7 @@ import time
 
 import maycrawl
 from maycrawl._io.batch import each
-from maycrawl._jobs.overview import site_row
+from maycrawl._jobs.audit.overview import site_row
 from maycrawl._net.fetcher import Fetcher
 from maycrawl._net.host_limit import HostLimit
 from tests.support.data import real_files

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 import maycrawl
-from maycrawl._formats.json_reports import audit_json
+from maycrawl._jobs.audit.document import audit_json
 from maycrawl._net.fetcher import Fetcher
 from tests.support import hostile
 from tests.support.site import FakeNetwork, Site, reply

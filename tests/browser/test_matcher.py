@@ -8,7 +8,7 @@ import pytest
 import maycrawl
 from maycrawl._base.size_limit import encode
 from maycrawl._catalog import purpose_mistake
-from maycrawl._formats.json_reports import audit_json, catalog_json, verdict_json
+from maycrawl._jobs.audit.document import audit_json, catalog_json, verdict_json
 from tests.support import plain
 from tests.support.data import CASES, outside_json, real_files
 

@@ -13,7 +13,7 @@ import pytest
 import maycrawl
 from maycrawl._base.size_limit import encode
 from maycrawl._core.dialects import RFC9309
-from maycrawl._formats.json_reports import audit_json
+from maycrawl._jobs.audit.document import audit_json
 from maycrawl._robots import document_of
 from maycrawl_api.aws.cache import memory
 from maycrawl_api.http.replies import MAX_REPLY_BYTES

@@ -15,7 +15,7 @@ import httpx
 import pytest
 
 import maycrawl
-from maycrawl._sites import judges, origins
+from maycrawl._jobs.client import judges, origins
 from tests.support.data import ROOT
 from tests.support.site import reply
 

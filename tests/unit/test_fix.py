@@ -4,7 +4,7 @@ import pytest
 
 import maycrawl
 from maycrawl import FixRefused, InvalidParameter
-from maycrawl._jobs import fix as job
+from maycrawl._jobs.fix import job
 from tests.support import plain
 from tests.support.data import WORDPRESS
 

@@ -7,7 +7,7 @@ from collections import Counter
 import maycrawl
 from maycrawl._base.octets import is_web_page
 from maycrawl._base.size_limit import encode
-from maycrawl._formats.json_reports import audit_json
+from maycrawl._jobs.audit.document import audit_json
 from tests.support.data import real_files
 from tests.support.schema import validator
 

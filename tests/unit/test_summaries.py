@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 import maycrawl
-from maycrawl._formats.changes import to_text
+from maycrawl._jobs.diff.text import to_text
 from tests.support.data import SEARCHERS, TRAINERS, WORDPRESS
 
 

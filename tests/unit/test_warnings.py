@@ -8,7 +8,7 @@ import pytest
 import maycrawl
 from maycrawl import Fetched
 from maycrawl._base.values import Question
-from maycrawl._formats.json_reports import robots_json
+from maycrawl._jobs.audit.document import robots_json
 from maycrawl._lint.registry import all_rules
 from tests.support import hostile
 from tests.support.data import ROOT, WORDPRESS

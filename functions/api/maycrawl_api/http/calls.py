@@ -15,11 +15,11 @@ from maycrawl._base.paths import split_url, url_fault
 from maycrawl._base.size_limit import Json
 from maycrawl._base.values import DEFAULT_USER_AGENT, MAX_USER_AGENT_LENGTH, Question
 from maycrawl._base.wording import unknown
-from maycrawl._formats.json_changes import diff_json, fix_json
-from maycrawl._formats.json_checks import checks_json
-from maycrawl._formats.json_live import live_json
-from maycrawl._formats.json_reports import audit_json, robots_json
-from maycrawl._formats.json_rules import rules_json
+from maycrawl._jobs.audit.document import audit_json, robots_json
+from maycrawl._jobs.check.document import checks_json
+from maycrawl._jobs.diff.document import diff_json, fix_json
+from maycrawl._jobs.live.document import live_json
+from maycrawl._jobs.rules.document import rules_json
 
 from .replies import MAX_REPLY_BYTES
 from .request import MAX_EXPECTATIONS, MAX_ORIGINS, MAX_URLS, Options, require_utf8
@@ -92,7 +92,7 @@ def check(options: Options, site_files: SiteFiles) -> Json:
 
 
 def _check_sites(urls: list[str], user_agents: list[str], use: str | None, site_files: SiteFiles) -> Json:
-    from maycrawl._formats.permissions import sites_check_json  # A cold start of another route does not pay.
+    from maycrawl._jobs.client.document import sites_check_json  # A cold start of another route does not pay.
 
     if not all(split_url(url)[0] for url in urls):
         raise InvalidParameter(

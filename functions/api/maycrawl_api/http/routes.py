@@ -6,7 +6,7 @@ from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2 
 
 from maycrawl import Fetched, Origin
 from maycrawl._base.size_limit import Json
-from maycrawl._formats.json_reports import catalog_json
+from maycrawl._jobs.audit.document import catalog_json
 
 from ..aws import telemetry
 from ..aws.cache import FileCache

@@ -30,7 +30,7 @@ type Wish = Omit<Schemas["FixRequest"], "robots"> & { block: string[] };
 type Publication = { text: string; base?: string; wish?: Wish };
 type Edit = Schemas["Edit"];
 
-// `_widget` is no public interface. maycrawl/_formats/browser.py writes it.
+// `_widget` is no public interface. maycrawl/_jobs/audit/browser.py writes it.
 type Clause = [
   strength: number,
   line: number,

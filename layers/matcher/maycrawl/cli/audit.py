@@ -8,9 +8,9 @@ import typer
 import maycrawl
 from maycrawl import Batch, Failure, SiteRow, Status
 
-from .._formats.html import sites_html
-from .._formats.json_reports import site_json
-from .._formats.tables import rows_of, sites_markdown, write_sites
+from .._jobs.audit.document import site_json
+from .._jobs.audit.html import sites_html
+from .._jobs.audit.tables import rows_of, sites_markdown, write_sites
 from .audit_table import say_audit
 from .options import (
     SOURCE_HELP,

@@ -7,7 +7,7 @@ from maycrawl import Audit, CrawlerVerdict, Miss, NamedVerdict
 
 from .._base.octets import excerpt
 from .._base.wording import counted
-from .._formats.warnings import lint_summary
+from .._jobs.lint.text import lint_summary
 from .terminal import Part, cite, say, say_doubts, say_table, say_warnings, styled, verdict_word
 
 _BASES = {"named": "own group", "wildcard": "* group", "no-group": "no group", "no-file": "no file"}

@@ -68,14 +68,14 @@ def _text(shown: _Shown) -> None:
 
 
 def _json(shown: _Shown) -> None:
-    from .._formats.json_checks import write_checks_json  # A plain check does not wait for other formats.
+    from .._jobs.check.document import write_checks_json  # A plain check does not wait for other formats.
 
     with whole_output() as out:
         write_checks_json(shown.result, shown.chosen(), out)
 
 
 def _csv(shown: _Shown) -> None:
-    from .._formats.csv_checks import write_checks
+    from .._jobs.check.table import write_checks
 
     result = shown.result
     result.robots.require_readable()  # Rows of an outage's verdicts would pass for the site's policy.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from maycrawl import Permission, SitesCheck
 
-from .._formats.permissions import write_permissions, write_sites_check_json
+from .._jobs.client.document import write_permissions, write_sites_check_json
 from .options import Writers
 from .terminal import MOST_LISTED, cite, say, styled, verdict_word, whole_output
 

@@ -7,7 +7,7 @@ import typer
 import maycrawl
 from maycrawl import CrawlerList, Status
 
-from .._formats.crawlers import crawler_rows, write_crawlers
+from .._jobs.crawlers.writers import crawler_rows, write_crawlers
 from .options import AsJson, Writers, chosen_writer, format_option
 from .terminal import say, say_json, say_table, whole_output
 

@@ -7,7 +7,7 @@ import typer
 import maycrawl
 from maycrawl import Diff, Status
 
-from .._formats.changes import diff_lines, diff_markdown
+from .._jobs.diff.text import diff_lines, diff_markdown
 from .options import (
     SOURCE_HELP,
     AllowPrivate,

@@ -8,8 +8,8 @@ import maycrawl
 from maycrawl import Batch, Failure, Fix, FixRefused, InvalidParameter, Status
 
 from .._base.wording import printable
-from .._formats.changes import change_lines, repair_lines
-from .._formats.patches import unified_diff
+from .._jobs.diff.text import change_lines, repair_lines
+from .._jobs.fix.patches import unified_diff
 from .options import SOURCE_HELP, AllowPrivate, AsJson, ConfigFile, IncludeUnconfirmed, refuse_stdin_twice
 from .terminal import complain, is_stdout, say, say_doubts, say_file, say_json, say_lines, say_notes
 

@@ -7,7 +7,7 @@ import typer
 import maycrawl
 from maycrawl import Batch, Failure, PageReport, Status
 
-from .._formats.page import crawler_rows
+from .._jobs.page.document import crawler_rows
 from .options import AllowPrivate, AsJson, Writers, chosen_writer, format_option
 from .terminal import complain, say, say_doubts, say_json, say_table, say_warnings
 

@@ -7,8 +7,8 @@ import typer
 import maycrawl
 from maycrawl import Batch, Failure, Lint, Status
 
-from .._formats.annotations import github_lines, sarif
-from .._formats.warnings import lint_summary
+from .._jobs.lint.annotations import github_lines, sarif
+from .._jobs.lint.text import lint_summary
 from .options import (
     SOURCE_HELP,
     AllowPrivate,

@@ -9,7 +9,7 @@ import maycrawl
 from maycrawl import LogReport, Status, Visits
 
 from .._base.wording import counted
-from .._formats.logs import write_visits
+from .._jobs.logs.writers import write_visits
 from .options import AllowPrivate, AsJson, Source, Writers, chosen_writer, format_option, refuse_stdin_twice
 from .terminal import Part, cite, say, say_doubts, say_json, say_table, whole_output
 

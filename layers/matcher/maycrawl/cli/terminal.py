@@ -14,10 +14,10 @@ from .._base.escaping import as_json_text
 from .._base.results import Doubt
 from .._base.values import RobotsWarning, Rule
 from .._base.wording import listed, printable
-from .._formats.warnings import entries_of
+from .._jobs.lint.text import entries_of
 
 if TYPE_CHECKING:
-    from .._formats.changes import TextLine
+    from .._jobs.diff.text import TextLine
 
 MOST_LISTED = 100
 """Verdicts. A longer result is summed up."""

@@ -11,7 +11,7 @@ import typer
 import maycrawl
 from maycrawl import Batch, DayReport, InvalidParameter, SiteReport, Status, Version
 
-from .._formats.changes import diff_lines
+from .._jobs.diff.text import diff_lines
 from .options import AllowPrivate, AsJson, Column, SiteFiles, Writers, chosen_writer, refuse_stdin_twice
 from .terminal import say, say_doubts, say_json, say_lines, say_notes
 

@@ -7,7 +7,7 @@ from typing import Any
 from datatrove.pipeline.filters.base_filter import BaseFilter
 
 from .._core.uses import use_named
-from .._sites.client import Client
+from .._jobs.client.job import Client
 
 _SURE_STATES = ("ok", "missing")
 _BLINDING_DOUBTS = ("file-not-served", "file-truncated", "no-rule-read", "signal-not-read")

@@ -1,1 +1,0 @@
-"""The library's results as documents. Text from a file stays text in each."""

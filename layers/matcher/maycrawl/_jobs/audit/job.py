@@ -1,0 +1,176 @@
+"""Every crawler's verdict for one path, and its access to the whole site."""
+
+from dataclasses import dataclass, field
+from functools import cache
+
+from ..._base.arguments import is_url_object, url_text
+from ..._base.errors import InvalidParameter
+from ..._base.paths import split_url
+from ..._base.results import Doubt, Status, status_of
+from ..._base.values import Basis, Fetched, Level, Question, Rule, Stance
+from ..._catalog import (
+    MAX_USER_AGENT_LENGTH,
+    PREFERENCE_PREFIX,
+    PURPOSES,
+    Crawler,
+    by_token,
+    crawlers,
+    other_names,
+)
+from ..._core.agents import identify
+from ..._core.dialects import RFC9309
+from ..._core.document import Document
+from ..._core.doubts import WORK_BUDGET_DOUBT, question_doubts
+from ..._core.llms import Llms, read_llms
+from ..._core.matcher import Match, RuleSet
+from ..._core.preferences import Preferences, preferences
+from ..._proof.access import Access, Surveyor
+from ..._proof.reasoning import WORK_BUDGET, Budget, Reasoner
+from ..._robots import Robots, as_robots, document_of, inspection_of
+from .answer import Answer, plain_answer
+from .expectations import Expectation, Expectations, Miss, missed_expectations, read_expectations
+from .summary import PurposeSummary, summarise
+
+MAX_NAMED = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class CrawlerVerdict:
+    """A catalog crawler's verdict on the audited path, and its access to the whole site."""
+
+    crawler: Crawler
+    allowed: bool
+    rule: Rule | None
+    basis: Basis
+    group: str | None
+    crawl_delay_seconds: float | None
+    access: Level
+    allowed_example: str | None
+    blocked_example: str | None
+    stance: Stance = "unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class NamedVerdict:
+    """The verdict and the access of a name in the file that is not in the catalog."""
+
+    token: str
+    reported_purpose: str | None
+    """What third parties say of it."""
+    allowed: bool
+    rule: Rule | None
+    basis: Basis
+    group: str | None
+    crawl_delay_seconds: float | None
+    access: Level
+    stance: Stance
+
+
+@dataclass(frozen=True, slots=True)
+class Audit:
+    """Who gets into a site: every crawler's verdict and access, summed up by purpose."""
+
+    path: str
+    robots: Robots
+    llms: Llms | None
+    crawlers: tuple[CrawlerVerdict, ...]
+    preferences: Preferences
+    summary: dict[str, PurposeSummary] = field(default_factory=dict, hash=False)
+    named: tuple[NamedVerdict, ...] = ()
+    """The first 2,000."""
+    named_count: int = 0
+    expectations: tuple[Expectation, ...] = ()
+    missed: tuple[Miss, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+
+    @property
+    def status(self) -> Status:
+        """A missed expectation is the finding."""
+        return status_of(any(miss.found != "unknown" for miss in self.missed), self.doubts)
+
+    @property
+    def answer(self) -> Answer:
+        """The whole site in plain words. It is worked out on demand, since it needs the warnings."""
+        stances = {row.crawler.token: row.stance for row in self.crawlers}
+        warnings = inspection_of(self.robots).warnings
+        return plain_answer(document_of(self.robots), stances, warnings, self.doubts)
+
+
+def audit(
+    robots: Robots | bytes | str, path: str = "/", llms: Fetched | None = None, *, expect: Expectations = ()
+) -> Audit:
+    """Say which crawlers a robots.txt lets in, and whether that meets `expect`."""
+    if not (isinstance(path, str) or is_url_object(path)):
+        raise InvalidParameter(
+            f"path must be one str, not {type(path).__name__}. Give expectations as expect=[...]."
+        )
+    if llms is not None and not isinstance(llms, Fetched):
+        raise InvalidParameter(
+            f"llms must be a Fetched, not {type(llms).__name__}. Give expectations as expect=[...]."
+        )
+    url = url_text(path)
+    path, expectations = split_url(url)[1], read_expectations(expect)
+    robots = as_robots(robots)
+    document, access = document_of(robots), inspection_of(robots).access
+    match = cache(RuleSet.match)
+    names = other_names_in(document)
+    surveyor = Surveyor(document, Reasoner(document, budget=Budget(WORK_BUDGET // 2)))
+    rows = tuple(_row(document, crawler, access[crawler.token], path, match) for crawler in crawlers())
+    missed = missed_expectations(robots, path, expectations) if expectations else []
+    targets = tuple(one.target for one in expectations if one.target.lower() not in PURPOSES)
+    doubts = [*robots.doubts, *question_doubts(document, Question((url,), targets))]
+    is_undecided = any(row.access == "unknown" for row in rows) or any(
+        one.found == "unknown" for one in missed
+    )
+    if is_undecided and document.is_readable and not document.is_mistaken:
+        doubts.append(WORK_BUDGET_DOUBT)
+    return Audit(
+        path=path,
+        robots=robots,
+        llms=read_llms(llms) if llms else None,
+        crawlers=rows,
+        preferences=preferences(document, path),
+        summary=summarise(document, access, {row.crawler.token for row in rows if not row.allowed}),
+        named=tuple(_named(document, name, surveyor, path, match) for name in names[:MAX_NAMED]),
+        named_count=len(names),
+        expectations=expectations,
+        missed=tuple(missed),
+        doubts=tuple(doubts),
+    )
+
+
+def other_names_in(document: Document) -> list[str]:
+    return [
+        addressee.spelling
+        for token, addressee in document.reading(RFC9309).addressees.items()
+        if token != "*"
+        and token not in by_token()
+        and not token.startswith(PREFERENCE_PREFIX)
+        and len(token) <= MAX_USER_AGENT_LENGTH
+    ]
+
+
+def _row(document: Document, crawler: Crawler, access: Access, path: str, match: Match) -> CrawlerVerdict:
+    agent = identify(crawler.token)
+    return CrawlerVerdict(
+        crawler=crawler,
+        **document.decision(agent, path, match)._asdict(),
+        crawl_delay_seconds=document.crawl_delay(agent),
+        access=access.level,
+        allowed_example=access.allowed_example,
+        blocked_example=access.blocked_example,
+        stance=access.stance,
+    )
+
+
+def _named(document: Document, name: str, surveyor: Surveyor, path: str, match: Match) -> NamedVerdict:
+    agent, other = identify(name), other_names().get(name.lower())
+    access = surveyor.access(agent)
+    return NamedVerdict(
+        token=name,
+        reported_purpose=other.likely_purpose if other else None,
+        **document.decision(agent, path, match)._asdict(),
+        crawl_delay_seconds=document.crawl_delay(agent),
+        access=access.level,
+        stance=access.stance,
+    )

@@ -1,0 +1,86 @@
+"""Auditing live sites, and many sources at once."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from itertools import count
+
+from ..._base.addresses import is_site_cell, page_of
+from ..._base.arguments import texts
+from ..._base.batches import Batch, Failure, batch_of
+from ..._base.errors import InvalidParameter
+from ..._base.paths import split_url
+from ..._base.results import Doubt
+from ..._base.wording import quoted
+from ..._io.batch import each
+from ..._io.site import fetch_typed
+from ..._io.sources import is_site, read_bytes
+from ..._robots import parse
+from ..lists.sources import rows_without_site
+from .expectations import Expectations, read_expectations
+from .job import Audit, audit
+from .overview import SiteRow, site_row
+
+
+def audit_site(
+    site: str, path: str = "/", *, expect: Expectations = (), allow_private: bool = False
+) -> Audit:
+    """Fetch a site's robots.txt and llms.txt, and audit them."""
+    expect = read_expectations(expect)
+    split_url(path)  # A bad path is refused before anything is fetched.
+    found = _audit_address(site, path, expect, allow_private)
+    if (page := page_of(site)) and found.path == "/":
+        message = f"The address only names the site, so this answer is for / and not for {quoted(page)}."
+        return replace(found, doubts=(*found.doubts, Doubt("page-not-tested", message)))
+    return found
+
+
+def _audit_address(site: str, path: str, expect: Expectations, allow_private: bool) -> Audit:
+    files = fetch_typed(site, ["robots.txt", "llms.txt"], allow_private)
+    return audit(parse(files["robots.txt"]), path, files["llms.txt"], expect=expect)
+
+
+def audit_sites(
+    sites: Iterable[str] | str = (),
+    path: str | None = None,
+    *,
+    sources: Iterable[str] | str = (),
+    expect: Expectations = (),
+    keep_audits: bool = True,
+    on_progress: Callable[[int, int], None] | None = None,
+    allow_private: bool = False,
+) -> Batch[SiteRow | Failure]:
+    """Audit many sites side by side. One that fails stops no other.
+
+    `sites` are never read as files. `sources` come first, and may also be files, as for `load`. Without a
+    `path`, the page in each address is tested, or `/`. `keep_audits=False` keeps only each row's summary,
+    which saves memory. `on_progress` hears how many are done, and of how many.
+    """
+    expect, given, listed = (
+        read_expectations(expect),
+        list(texts(sources, "sources")),
+        list(texts(sites, "sites")),
+    )
+    names: dict[str, str] = getattr(sites, "names", {})
+    everything, done = [*given, *listed], count(1)
+    split_url(path or "/")
+
+    def job(source: str) -> SiteRow:
+        if source in given and not is_site(source):
+            found = audit(read_bytes(source), path or "/", expect=expect)
+        elif source in given or is_site_cell(source) or ":" in source:
+            found = _audit_address(source, path or page_of(source) or "/", expect, allow_private)
+        else:
+            raise InvalidParameter(
+                f"{quoted(source)} is no site address." if source else "The row names no site."
+            )
+        return site_row(source, found, keep_audits)
+
+    rows = each(everything, job, lambda: on_progress(next(done), len(everything)) if on_progress else None)
+    blanks = rows_without_site(sites)
+
+    def named(row: SiteRow | Failure) -> SiteRow | Failure:
+        if not row.source and (blank := next(blanks, None)) and blank.place:
+            return Failure("", InvalidParameter(f"{blank.place}: the row names no site."), blank.client)
+        return replace(row, name=names.get(row.source, ""))
+
+    return batch_of(map(named, rows), sites)

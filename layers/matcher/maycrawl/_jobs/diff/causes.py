@@ -1,0 +1,230 @@
+"""Changes as a person reads them: one entry for each cause, with its crawlers grouped by purpose."""
+
+from bisect import bisect
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from ..._base.values import Rule
+from ..._base.wording import counted, listed, quoted
+from ..._catalog import MAJOR_SEARCH, PURPOSES, by_token, major_first, select
+from ..._core.agents import identify
+from ..._core.document import Document
+from ..._core.matcher import RuleSet
+from ..._proof.access import Surveyor
+from ..._proof.changes import Change, everyone
+from ..._proof.reasoning import WORK_BUDGET, Budget, Reasoner
+from ..._proof.settings import SettingChange
+
+_EXAMPLES_TOLD = 3
+_COMPANIONS_ASKED = 5
+_SETTINGS = {
+    "preference": "what the file says about how pages may be used",
+    "sitemap": "the sitemaps",
+    "crawl-delay": "the crawl delay",
+}
+_KINDS_OF_CRAWLER = {
+    "ai-training": "AI training crawler",
+    "ai-search": "AI search crawler",
+    "ai-user-fetch": "user-triggered fetcher",
+    "search": "search crawler",
+    "ads": "advertising crawler",
+    "preview": "link preview crawler",
+    "seo": "SEO crawler",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """One thing that a change does to some crawlers, with its cause and in a sentence."""
+
+    allowed: bool
+    """What the paths become."""
+    everywhere: bool
+    """The whole site is now so for these crawlers."""
+    paths: tuple[str, ...]
+    """An example for each rule that is involved."""
+    cause: str
+    text: str
+    gist: str = ""
+    """This and all effects like it, for all their crawlers, in one plain sentence."""
+
+
+@dataclass(frozen=True, slots=True)
+class Affected:
+    """The crawlers that a change affects in the same way, with its effects on them."""
+
+    user_agents: tuple[str, ...]
+    who: tuple[str, ...]
+    """A line for each purpose."""
+    effects: tuple[Effect, ...]
+
+
+class _Cause(NamedTuple):
+    allowed: bool
+    everywhere: bool
+    text: str
+
+
+def by_cause(old: Document, new: Document, changes: Iterable[Change]) -> tuple[Affected, ...]:
+    surveyor = Surveyor(new, Reasoner(new, budget=Budget(WORK_BUDGET // 4)))
+
+    @cache
+    def situation(name: str, dialect: str) -> tuple[str, str | None]:
+        """Its access now, and the group that it has moved to."""
+        agent = identify(name, dialect)
+        was, now = old.addressee(agent), new.addressee(agent)
+        moved = None
+        if was.spelling and was.spelling.lower() != now.spelling.lower():
+            moved = (
+                f"they now read the group on line {now.audiences[0].sections[0].line}"
+                if now.spelling
+                else "no group applies to them now"
+            )
+        return surveyor.access(agent).level, moved
+
+    @cache
+    def written(rule_set: RuleSet) -> frozenset[str]:
+        return frozenset(str(clause.rule) for clause in rule_set.clauses)
+
+    @cache
+    def stands_for_others(rule: Rule, name: str, dialect: str, here: Document, there: Document) -> bool:
+        """Whether another name in the rule's group has that rule in the other file too."""
+        agent = identify(name, dialect)
+        sections = here.reading(agent.dialect).sections
+        section = sections[bisect(sections, rule.line, key=lambda one: one.line) - 1]
+        return any(
+            here.addressee(other).spelling.lower() == there.addressee(other).spelling.lower()
+            and any(str(rule) in written(one) for one in there.policy(other))
+            for other in (
+                identify(one.value, dialect) for one in section.agents[:_COMPANIONS_ASKED] if one.value
+            )
+        )
+
+    def cause(change: Change, name: str, level: str, moved: str | None) -> _Cause:
+        before, after, allowed = change.before.rule, change.after.rule, change.after.allowed
+        if level == "blocked":
+            return _Cause(allowed, True, "")
+        if moved:
+            return _Cause(allowed, level == "open", moved)
+        is_new = after and not any(
+            str(after) in written(one) for one in old.policy(identify(name, change.dialect))
+        )
+        if after and (is_new or not before):
+            if stands_for_others(after, name, change.dialect, new, old):
+                return _Cause(allowed, level == "open", f"they have joined the group with {_cited(after)}")
+            return _Cause(allowed, level == "open", f"{_cited(after)} is new")
+        if level == "open" or not before:
+            return _Cause(allowed, level == "open", "")
+        if stands_for_others(before, name, change.dialect, old, new):
+            return _Cause(allowed, False, f"they have left the group with {_cited(before)} of the old file")
+        return _Cause(allowed, False, f"{_cited(before)} of the old file is gone")
+
+    found: dict[_Cause, tuple[dict[str, None], dict[str, None]]] = {}
+    for change in changes:
+        alike: dict[tuple[str, str | None], list[str]] = {}
+        for name in change.user_agents:
+            alike.setdefault(situation(name, change.dialect), []).append(name)
+        for key, names in alike.items():
+            crawlers, paths = found.setdefault(cause(change, names[0], *key), ({}, {}))
+            crawlers |= dict.fromkeys(names)
+            paths[change.path] = None
+
+    @cache
+    def gist(allowed: bool, everywhere: bool) -> str:
+        alike = [found[one] for one in found if (one.allowed, one.everywhere) == (allowed, everywhere)]
+        names = dict.fromkeys(name for crawlers, _ in alike for name in crawlers)
+
+        def exceptions() -> list[str]:
+            """One that was wholly blocked already is no exception to a block."""
+            level = "open" if allowed else "blocked"
+            others = (name for name in everyone(old, new) if name not in names)
+            return [
+                name for name in others if not (everywhere and surveyor.access(identify(name)).level == level)
+            ]
+
+        whom = _whom(list(names), exceptions)
+        if everywhere:
+            return (
+                f"This opens the whole site to {whom}."
+                if allowed
+                else f"This blocks the whole site for {whom}."
+            )
+        example = listed([next(iter(alike[0][1]))], width=60)
+        return f"This {'opens' if allowed else 'closes'} part of the site, such as {example}, to {whom}."
+
+    audiences: dict[frozenset[str], tuple[tuple[str, ...], list[Effect]]] = {}
+    for one, (crawlers, paths) in found.items():
+        effect = _effect(one, tuple(paths), "*" in crawlers, gist(one.allowed, one.everywhere))
+        audiences.setdefault(frozenset(crawlers), (tuple(crawlers), []))[1].append(effect)
+    return tuple(Affected(names, who(names), tuple(effects)) for names, effects in audiences.values())
+
+
+def _cited(rule: Rule) -> str:
+    return f"{quoted(rule)} on line {rule.line}"
+
+
+def _effect(cause: _Cause, paths: tuple[str, ...], is_general: bool, gist: str) -> Effect:
+    word = "allowed" if cause.allowed else "blocked"
+    examples = listed(paths, _EXAMPLES_TOLD, 90)
+    if not cause.everywhere:
+        text = f"{examples} {'is' if len(paths) == 1 else 'are'} now {word}"
+    else:
+        text = f"The whole site is now {word}{'' if is_general else ' for them'}" + (
+            f", {examples} too" if cause.allowed and paths != ("/",) else ""
+        )
+    text += f": {cause.text}." if cause.text else "."
+    return Effect(cause.allowed, cause.everywhere, paths, cause.text, text, gist)
+
+
+def effect_in_words(summary: Sequence[Affected], settings: Sequence[SettingChange], complete: bool) -> str:
+    """What an edit does, for someone who will read no list of names."""
+    sentences = list(dict.fromkeys(effect.gist for affected in summary for effect in affected.effects))
+    touched = {name for affected in summary for name in affected.user_agents}
+    if not complete:
+        sentences.append("There were too many changes to work through, so there may be more.")
+    elif not summary:
+        sentences.append("No crawler's access changes.")
+    elif touched.isdisjoint(select("search")):
+        sentences.append("Googlebot and the other search crawlers keep the access that they had.")
+    if kinds := dict.fromkeys(_SETTINGS.get(one.kind, "other settings") for one in settings):
+        sentences.append(f"The edit{' also' * bool(summary)} changes {listed(list(kinds), width=60)}.")
+    return " ".join(sentences)
+
+
+def _whom(names: Sequence[str], exceptions: Callable[[], list[str]]) -> str:
+    if "*" in names:
+        spared = major_first(exceptions())
+        return f"every crawler except {listed(spared, 3)}" if spared else "every crawler"
+    if len(names) <= 3:
+        return listed(major_first(names))
+    parts, rest = [], len(names)
+    for purpose, kind in _KINDS_OF_CRAWLER.items():
+        theirs = set(select(purpose)).intersection(names)
+        if theirs:
+            is_all = len(theirs) == len(select(purpose)) > 1
+            parts.append("all " * is_all + counted(len(theirs), kind))
+            rest -= len(theirs)
+    parts += [counted(rest, "other crawler" if parts else "crawler")] * bool(rest)
+    major = [name for name in MAJOR_SEARCH if name in names]
+    return listed(parts, len(parts)) + (f", including {listed(major)}" if major else "")
+
+
+def who(names: Iterable[str]) -> tuple[str, ...]:
+    """A catalog crawler is named, or covered by "all". It is never left to a count."""
+    by_purpose: dict[str, list[str]] = {purpose: [] for purpose in (*PURPOSES, "")}
+    for name in major_first(names):
+        crawler = by_token().get(name.lower())
+        by_purpose[crawler.purpose if crawler else ""].append(name)
+    others = sorted(by_purpose.pop(""), key=lambda name: name != "*")
+    lines = []
+    for purpose, theirs in by_purpose.items():
+        if len(theirs) == len(select(purpose)):
+            major = [name for name in theirs if name in MAJOR_SEARCH]
+            lines.append(
+                f"{PURPOSES[purpose]}: all {len(theirs)}" + (f", with {listed(major)}" if major else "")
+            )
+        elif theirs:
+            lines.append(f"{PURPOSES[purpose]}: {listed(theirs, len(theirs))}")
+    return (*lines, *([f"Not in the catalog: {listed(others, 8)}"] if others else []))

@@ -1,0 +1,99 @@
+"""What an edit changes, for whom, over all paths."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import get_args
+
+from ..._base.errors import InvalidParameter
+from ..._base.results import Doubt, Status, status_of
+from ..._core.dialects import REAL_DIALECTS, dialect_named
+from ..._core.document import Document
+from ..._core.doubts import WORK_BUDGET_DOUBT, file_doubts
+from ..._core.outcomes import is_absent
+from ..._lint.registry import known_words
+from ..._proof.changes import Change, access_changes
+from ..._proof.reasoning import Reasoner
+from ..._proof.settings import Kind, SettingChange, setting_changes
+from ..._robots import Robots, as_robots, document_of
+from .causes import Affected, by_cause
+from .impact import Impact, impact
+
+
+@dataclass(frozen=True, slots=True)
+class Diff:
+    """Every change between two files in what a crawler may fetch, and in their other settings."""
+
+    equivalent: bool
+    """Proven: no crawler's access differs on any path. `other_changes` do not count."""
+    complete: bool
+    changes: tuple[Change, ...]
+    other_changes: tuple[SettingChange, ...]
+    summary: tuple[Affected, ...] = ()
+    """The changes again, one entry for each cause."""
+    notes: tuple[str, ...] = ()
+    """Why a side may not be the file that its owner has in mind."""
+    pages: Impact | None = None
+    """Which of the given URLs open or close, if any were given."""
+    fail_on: frozenset[str] = frozenset()
+    """The kinds of `other_changes` that count as a finding."""
+    doubts: tuple[Doubt, ...] = ()
+
+    @property
+    def status(self) -> Status:
+        return status_of(
+            self.changes or any(one.kind in self.fail_on for one in self.other_changes), self.doubts
+        )
+
+
+def diff(
+    old: Robots | bytes | str,
+    new: Robots | bytes | str,
+    dialect: str | None = None,
+    *,
+    urls: Iterable[str] | str | None = None,
+    fail_on: Iterable[str] | str = (),
+) -> Diff:
+    """Compare two robots.txt files, and list every change in what a crawler may fetch.
+
+    Each crawler is judged in its own dialect, unless `dialect` names one. With `urls`, `pages` says which of
+    them open or close. `fail_on` makes a change of `sitemap`, `delay`, `preference`, `setting` or `any` of
+    these a finding too.
+    """
+    failing = _change_kinds(fail_on)
+    if dialect is not None and not dialect_named(dialect).is_real:
+        raise InvalidParameter(
+            f"A diff needs a real dialect: {', '.join(one.name for one in REAL_DIALECTS)}."
+        )
+    old, new = as_robots(old), as_robots(new)
+    before, after = document_of(old), document_of(new)
+    before.require_readable()
+    after.require_readable()
+    found = replace(compare(before, after, dialect, Reasoner(before, after)), fail_on=failing)
+    if urls is None:
+        return found
+    pages = impact(old, new, urls, dialect)
+    doubts, notes = dict.fromkeys((*found.doubts, *pages.doubts)), (*found.notes, *getattr(urls, "notes", ()))
+    return replace(found, pages=pages, doubts=tuple(doubts), notes=notes)
+
+
+def _change_kinds(words: Iterable[str] | str) -> frozenset[str]:
+    kinds = {"access": (), "delay": ("crawl-delay",), "any": get_args(Kind)}
+    kinds |= {kind: (kind,) for kind in get_args(Kind)}
+    return frozenset(kind for word in known_words(words, "kind of change", kinds) for kind in kinds[word])
+
+
+def compare(old: Document, new: Document, dialect: str | None, reasoner: Reasoner) -> Diff:
+    changes, complete = access_changes(old, new, dialect, reasoner)
+    others, has_all_others = setting_changes(old, new, Reasoner())
+    complete &= has_all_others
+    doubts = (*file_doubts(old, "The old file"), *file_doubts(new, "The new file"))
+    notes = (*_absence(old, "old"), *_absence(new, "new"), *(doubt.message for doubt in doubts))
+    doubts += (WORK_BUDGET_DOUBT,) * (not complete)
+    summary = by_cause(old, new, changes)
+    return Diff(complete and not changes, complete, changes, others, summary, notes, doubts=doubts)
+
+
+def _absence(document: Document, side: str) -> Iterator[str]:
+    if document.source and is_absent(document.source):
+        url = document.source.url
+        yield f"The {side} file, {url}, is missing. It counts as empty, which allows everything."

@@ -1,0 +1,126 @@
+"""Whether a site serves the file that its owner has just published."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Literal
+
+from ..._base.octets import excerpt
+from ..._base.results import Doubt, Status, status_of
+from ..._base.wording import counted
+from ..._core.managed import CLOUDFLARE_BLOCK
+from ..._core.outcomes import is_absent
+from ..._robots import Robots, as_robots, document_of
+from ..diff.causes import effect_in_words
+from ..diff.job import Diff, diff
+
+LiveState = Literal["live", "not-yet", "changed", "unknown"]
+
+_LINES_LISTED = 40
+_WAIT = "Check where the file went, and clear your site's or CDN's cache."
+
+
+@dataclass(frozen=True, slots=True)
+class LiveCheck:
+    """How the file that a site serves compares with the one that it is meant to serve."""
+
+    state: LiveState
+    text: str
+    """The state, and how the files differ, in a few sentences."""
+    added: tuple[str, ...] = ()
+    """The first 40 lines that only the served file has."""
+    missing: tuple[str, ...] = ()
+    """The first 40 lines that only the new file has."""
+    diff: Diff | None = None
+    """From the new file to the served one, where they differ."""
+    doubts: tuple[Doubt, ...] = ()
+
+    @property
+    def status(self) -> Status:
+        """Added comments are no finding."""
+        matters = self.diff and (self.diff.changes or self.diff.other_changes)
+        return status_of(self.state == "not-yet" or matters, self.doubts)
+
+
+def check_live(
+    served: Robots | bytes | str, new: Robots | bytes | str, previous: Robots | bytes | str | None = None
+) -> LiveCheck:
+    """Say whether `served` is the `new` file: live, not yet, or changed on the way, and how.
+
+    With the `previous` file, an old copy can be told from a new one that has lost lines.
+    """
+    served, new = as_robots(served), as_robots(new)
+    new.require_readable()
+    source = served.source
+    if is_absent(source):
+        return LiveCheck("not-yet", f"Not yet: the site has no robots.txt. {_WAIT}", doubts=_doubts(served))
+    if served.state != "ok":
+        return LiveCheck(
+            "unknown", "Not known: the site's robots.txt could not be read.", doubts=_doubts(served)
+        )
+    wanted, found = _lines(new.data), _lines(served.data)
+    difference = diff(new, served)
+    if wanted == found and not difference.changes:
+        doubts = tuple(dict.fromkeys((*served.doubts, *new.doubts)))
+        text = (
+            "Not sure: the lines that were read match." if doubts else "Live: the site serves the new file."
+        )
+        return LiveCheck("unknown" if doubts else "live", text, doubts=doubts)
+    doubts = _doubts(served)
+    if document_of(served).kind != "robots":
+        return LiveCheck("not-yet", f"Not yet: what the site serves is no robots.txt. {_WAIT}", doubts=doubts)
+    own = _own_directives(served.data)
+    if previous is not None and own == _own_directives(as_robots(previous).data) != _own_directives(new.data):
+        return LiveCheck("not-yet", f"Not yet: the site still serves the old file. {_WAIT}", doubts=doubts)
+
+    added, missing = _only_in(found, wanted), _only_in(wanted, found)
+    may_be_old = previous is None and bool(_only_in(_own_directives(new.data), own))
+    sentences = [
+        "Not yet: the site serves another file." if may_be_old else "Changed on the way.",
+        _how(len(added), len(missing)),
+        *["Cloudflare adds its managed robots.txt."] * bool(added and CLOUDFLARE_BLOCK.search(served.data)),
+        effect_in_words(difference.summary, difference.other_changes, difference.complete),
+    ]
+    return LiveCheck(
+        "not-yet" if may_be_old else "changed",
+        " ".join(sentences),
+        _quoted(added) if served.text is not None else (),
+        _quoted(missing),
+        difference,
+        (*doubts, *(one for one in difference.doubts if one.code == "work-budget")),
+    )
+
+
+def _doubts(served: Robots) -> tuple[Doubt, ...]:
+    if not (served.source and served.source.cached):
+        return served.doubts
+    message = "This copy was fetched a moment ago, perhaps before the change. Check again in half a minute."
+    return (*served.doubts, Doubt("cached-copy", message))
+
+
+def _lines(data: bytes) -> list[bytes]:
+    """Without what editors and servers change in passing: the mark, line ends, margins and blank lines."""
+    return [text for line in data.removeprefix(b"\xef\xbb\xbf").splitlines() if (text := line.strip())]
+
+
+def _own_directives(data: bytes) -> list[bytes]:
+    return [line for line in _lines(CLOUDFLARE_BLOCK.sub(b"", data)) if not line.startswith(b"#")]
+
+
+def _only_in(lines: list[bytes], others: list[bytes]) -> list[bytes]:
+    """Matched from the end, since a CDN puts its lines first."""
+    unmatched, extra = Counter(others), []
+    for line in reversed(lines):
+        unmatched[line] -= 1
+        if unmatched[line] < 0:
+            extra.append(line)
+    return extra[::-1]
+
+
+def _how(added: int, missing: int) -> str:
+    parts = [f"has {counted(added, 'line')} that yours lacks"] * bool(added)
+    parts += [f"lacks {missing:,} of your lines"] * bool(missing)
+    return f"The served file {' and '.join(parts) or 'has your lines in another order'}."
+
+
+def _quoted(lines: list[bytes]) -> tuple[str, ...]:
+    return tuple(excerpt(line.decode("utf-8", "replace"), 200) for line in lines[:_LINES_LISTED])

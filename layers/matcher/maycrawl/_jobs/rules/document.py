@@ -1,0 +1,21 @@
+"""Server rules as JSON."""
+
+from typing import TYPE_CHECKING
+
+from ..._base.errors import InvalidParameter
+from ..._base.size_limit import Json, SizeLimit, flat
+from ..audit.document import doubts_json
+
+if TYPE_CHECKING:
+    from .job import ServerRules
+
+
+def rules_json(rules: "ServerRules", max_bytes: int | None = None) -> Json:
+    """Rules that do not fit are refused, because a part of them would answer wrongly."""
+    document = flat(rules) | {"doubts": doubts_json(rules.doubts)}
+    if not SizeLimit(max_bytes).takes(document):
+        raise InvalidParameter(
+            f"The rules have {len(rules.text):,} characters, which is too many for a reply. "
+            "Choose fewer crawlers, or use the command line."
+        )
+    return document

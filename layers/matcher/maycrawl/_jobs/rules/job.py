@@ -1,0 +1,123 @@
+"""Rules with which a web server refuses chosen crawlers on the paths that a robots.txt closes to them."""
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from ..._base.arguments import one_text
+from ..._base.errors import InvalidParameter
+from ..._base.results import Doubt, Status, status_of
+from ..._base.values import Question
+from ..._base.wording import listed, subject, unknown
+from ..._core.doubts import question_doubts
+from ..._robots import Robots, as_robots, document_of
+from .choice import Choice, purpose_of
+from .job import apache, caddy, nginx, worker
+from .plan import Plan, Server, plan_for
+
+_SERVERS = {
+    "nginx": nginx.SERVER,
+    "apache": apache.SERVER,
+    "caddy": caddy.SERVER,
+    "worker": worker.SERVER,
+}
+
+_HARMS = {"search": "drop out of search results", "preview": "lose their link previews"}
+_CAVEAT = (
+    "A crawler can lie about its name. These rules stop only those that give their own.",
+    "Write them again whenever robots.txt changes.",
+)
+_UNSAFE_IN_A_COMMENT = re.compile(r"[^A-Za-z0-9 .,:;/'\"()_-]")
+"""Some servers expand variables, or join lines, before they look for comments."""
+
+
+@dataclass(frozen=True)
+class ServerRules:
+    """Configuration for one server, and what its owner should know before using it."""
+
+    server: str
+    text: str
+    """It starts with comments that say where it goes, and that repeat the doubts, the risk and the notes."""
+    user_agents: tuple[str, ...]
+    """The crawlers that are refused on some path."""
+    left_out: tuple[str, ...]
+    """The chosen control tokens, which send no requests."""
+    risk: str | None
+    """The harm that the rules could do to search results or link previews."""
+    notes: tuple[str, ...]
+    doubts: tuple[Doubt, ...]
+
+    @property
+    def status(self) -> Status:
+        return status_of(False, self.doubts)
+
+
+def server_rules(
+    robots: Robots | bytes | str,
+    server: str,
+    who: Iterable[str] | str,
+    *,
+    include_unconfirmed: bool = False,
+    spare: Iterable[str] | str = (),
+) -> ServerRules:
+    """Write rules that answer 403 to the chosen crawlers, on the paths that the file closes to them.
+
+    `server` is nginx, apache, caddy or worker. `who` takes purposes and names, and `spare` takes names out
+    of those purposes. A file that could not be read, or whose rules do not fit the server, is refused.
+    """
+    name = one_text(server, "The server").lower()
+    if name not in _SERVERS:
+        raise InvalidParameter(unknown("server", server, _SERVERS))
+    robots = as_robots(robots)
+    robots.require_readable()
+    document = document_of(robots)
+    choice = Choice.read(who, spare, include_unconfirmed, document.names)
+    plan = plan_for(document, choice.senders)
+    doubts = (*robots.doubts, *question_doubts(document, Question((), choice.senders)))
+    risk, notes = _risk(plan), tuple(_notes(choice, plan))
+    remarks = [*([f"Warning: {risk}"] if risk else []), *(f"Note: {note}" for note in notes)]
+    text = _text(_SERVERS[name], plan, doubts, remarks)
+    return ServerRules(name, text, plan.names, choice.control_tokens, risk, notes, doubts)
+
+
+def _risk(plan: Plan) -> str | None:
+    sentences = [
+        f"{subject(names, 'is', 'are')} refused, so the closed pages may {harm}."
+        for purpose, harm in _HARMS.items()
+        if (names := [name for name in plan.names if purpose_of(name) == purpose])
+    ]
+    return " ".join(sentences) or None
+
+
+def _notes(choice: Choice, plan: Plan) -> Iterator[str]:
+    if not plan.names:
+        yield "These rules refuse nobody."
+    if tokens := choice.control_tokens:
+        yield f"{subject(tokens, 'is', 'are', 10)} left out, because a control token sends no requests."
+    if free := [name for name in choice.senders if name not in plan.names]:
+        yield f"The file closes nothing to {listed(free)}. To change that, use maycrawl fix --block."
+    if plan.unknown_names:
+        yield (
+            f"{subject(plan.unknown_names, 'is', 'are')} not in the catalog. Such a name counts only at the "
+            'start of a header or after "compatible;", so that no browser is taken for it.'
+        )
+
+
+def _text(server: Server, plan: Plan, doubts: Iterable[Doubt], remarks: list[str]) -> str:
+    unsure = [f"NOT SURE, so these rules may be incomplete: {doubt.message}" for doubt in doubts]
+    if plan.names:
+        remarks = [*remarks, f"Refused where robots.txt says so: {listed(plan.names, len(plan.names))}."]
+    comments = [*_wrapped(unsure), *server.instructions.splitlines(), *_CAVEAT, *_wrapped(remarks)]
+    lines = list(server.write(plan))
+    if max(map(len, lines), default=0) > server.longest_line:
+        raise InvalidParameter(
+            f"The crawlers' names do not fit in a line of {server.longest_line:,} characters, which is the "
+            "limit for this server. Choose fewer."
+        )
+    return "\n".join([*(f"{server.comment} {line}" for line in comments), "", *lines, ""])
+
+
+def _wrapped(sentences: Iterable[str]) -> Iterator[str]:
+    for sentence in sentences:
+        yield from textwrap.wrap(_UNSAFE_IN_A_COMMENT.sub("?", sentence), 100, break_on_hyphens=False)

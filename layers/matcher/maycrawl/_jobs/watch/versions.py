@@ -1,0 +1,133 @@
+"""The versions of a watched robots.txt, and what a new one changes."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+from typing import Literal
+
+from ..._base.addresses import Origin
+from ..._base.results import Doubt, Status, status_of
+from ..._base.values import Fetched
+from ..._core.doubts import WORK_BUDGET_DOUBT
+from ..._core.outcomes import is_absent, outcome
+from ..._robots import Robots, parse
+from ..audit.job import Audit, audit
+from ..diff.job import Diff, diff
+
+Event = Literal["baseline", "unchanged", "reworded", "changed", "unsure", "error"]
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    """One state of a watched site's robots.txt."""
+
+    number: int
+    seen_at: datetime
+    data: bytes | None
+    """None where the site had no file."""
+    confirmed_at: datetime | None = None
+    """The last look that found it again. None if there was none, or if it was not recorded."""
+
+    @property
+    def last_seen(self) -> datetime:
+        return self.confirmed_at or self.seen_at
+
+    @property
+    def digest(self) -> str | None:
+        """The SHA-256 of the file's bytes, as `sha256sum` prints it."""
+        return None if self.data is None else hashlib.sha256(self.data).hexdigest()
+
+    def robots(self, origin: Origin) -> Robots:
+        state: Literal["ok", "missing"] = "missing" if self.data is None else "ok"
+        return parse(Fetched(f"{origin}/robots.txt", state, self.seen_at, body=self.data or b""))
+
+
+@dataclass(frozen=True, slots=True)
+class SiteReport:
+    """What one look at a watched site found."""
+
+    site: str
+    event: Event
+    detail: str
+    status: Status = Status.GOOD
+    version: Version | None = None
+    """A new one, to be kept."""
+    diff: Diff | None = None
+    doubts: tuple[Doubt, ...] = ()
+    confirmed: Version | None = None
+    """The kept version, where this look found it again."""
+
+
+@dataclass(frozen=True, slots=True)
+class DayReport:
+    """What a watched site's robots.txt said on one day, as far as the record shows."""
+
+    site: str
+    day: date
+    versions: tuple[tuple[Version, Audit], ...]
+    """Each with its audit. There are several if it changed on that day, and none if nothing is known."""
+    doubts: tuple[Doubt, ...]
+
+    @property
+    def status(self) -> Status:
+        return status_of(False, self.doubts)
+
+
+def on_day(origin: Origin, versions: Sequence[Version], day: date) -> DayReport:
+    """A version holds from the first look that found it to the last. Between versions, nothing is known."""
+    held = [one for one in versions if one.seen_at.date() <= day <= one.last_seen.date()]
+    if held:
+        audits = [audit(one.robots(origin)) for one in held]
+        doubts = dict.fromkeys(doubt for one in audits for doubt in one.doubts)
+        return DayReport(str(origin), day, tuple(zip(held, audits, strict=True)), tuple(doubts))
+    before = [
+        f"Version {one.number} was last seen on {one.last_seen.date()}."
+        for one in versions
+        if one.last_seen.date() < day
+    ]
+    after = [
+        f"Version {one.number} was first seen on {one.seen_at.date()}."
+        for one in versions
+        if one.seen_at.date() > day
+    ]
+    message = " ".join([f"Nothing is known of {origin} on {day}.", *before[-1:], *after[:1]])
+    return DayReport(str(origin), day, (), (Doubt("nothing-known", message),))
+
+
+def report_on(origin: Origin, latest: Version | None, robots: Robots) -> SiteReport:
+    """Of a file that was just fetched. An outage never becomes a version."""
+    site, source = str(origin), robots.source
+    assert source
+    if source.state != "ok" and not is_absent(source):
+        detail = f"{outcome(source)} The baseline stays."
+        return SiteReport(site, "unsure", detail, Status.UNSURE, doubts=robots.doubts)
+    data = source.body if source.state == "ok" else None
+    if latest and latest.data == data:
+        # The same bytes are a sure "no change", whatever they hold, if they are all of the right file.
+        doubts = tuple(one for one in robots.doubts if one.code in ("file-truncated", "robots-in-subfolder"))
+        again = replace(latest, confirmed_at=source.fetched_at)
+        return SiteReport(
+            site, "unchanged", "No change.", status_of(False, doubts), doubts=doubts, confirmed=again
+        )
+    found = compared(origin, latest, Version(latest.number + 1 if latest else 1, source.fetched_at, data))
+    doubts = (*robots.doubts, *found.doubts)
+    return replace(found, doubts=doubts, status=status_of(found.event == "changed", doubts))
+
+
+def compared(origin: Origin, earlier: Version | None, version: Version) -> SiteReport:
+    site = str(origin)
+    if earlier is None:
+        what = "That there is no robots.txt" if version.data is None else "This robots.txt"
+        return SiteReport(site, "baseline", f"{what} is the baseline.", version=version)
+    found = diff(earlier.robots(origin), version.robots(origin))
+    if earlier.data is None or version.data is None:
+        detail = "robots.txt has vanished." if version.data is None else "A robots.txt has appeared."
+    elif not found.equivalent or any(other.kind != "setting" for other in found.other_changes):
+        detail = "robots.txt has changed."
+    else:
+        detail = "The text differs, but no access, delay, preference or sitemap does."
+        return SiteReport(site, "reworded", detail, version=version)
+    return SiteReport(
+        site, "changed", detail, Status.FOUND, version, found, (WORK_BUDGET_DOUBT,) * (not found.complete)
+    )

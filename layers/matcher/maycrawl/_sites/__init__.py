@@ -1,1 +1,0 @@
-"""The use cases that fetch. Each loads the network code only when it runs."""
