@@ -12,8 +12,8 @@ from ..._base.values import Question
 from ..._base.wording import listed, subject, unknown
 from ..._core.doubts import question_doubts
 from ..._robots import Robots, as_robots, document_of
+from . import apache, caddy, nginx, worker
 from .choice import Choice, purpose_of
-from .job import apache, caddy, nginx, worker
 from .plan import Plan, Server, plan_for
 
 _SERVERS = {

@@ -1,0 +1,1 @@
+"""Which of the known crawlers a site lets in."""

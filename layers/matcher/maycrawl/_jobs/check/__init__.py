@@ -1,0 +1,1 @@
+"""May these crawlers fetch these URLs?"""

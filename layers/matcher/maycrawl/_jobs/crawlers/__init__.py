@@ -1,0 +1,1 @@
+"""The catalog of crawlers, as a list to read."""

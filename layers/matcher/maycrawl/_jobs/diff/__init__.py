@@ -1,0 +1,1 @@
+"""What changes between two files, and for whom."""

@@ -1,0 +1,1 @@
+"""Edits that do what was asked and nothing else."""

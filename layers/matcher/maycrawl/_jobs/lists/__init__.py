@@ -1,0 +1,1 @@
+"""Lists of URLs and of sites, as people and their tools save them."""

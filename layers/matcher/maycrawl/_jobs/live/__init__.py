@@ -1,0 +1,1 @@
+"""Does the site serve the file that was meant?"""

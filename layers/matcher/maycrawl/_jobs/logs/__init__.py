@@ -1,0 +1,1 @@
+"""What crawlers really fetched, from access logs."""

@@ -1,0 +1,1 @@
+"""What one page's markup and headers ask of crawlers."""

@@ -1,0 +1,1 @@
+"""Server rules that enforce what the file asks."""

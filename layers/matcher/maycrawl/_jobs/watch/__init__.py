@@ -1,0 +1,1 @@
+"""A site's robots.txt over time."""
