@@ -8,7 +8,8 @@ import pytest
 import maycrawl
 from maycrawl._base.size_limit import encode
 from maycrawl._catalog import purpose_mistake
-from maycrawl._jobs.audit.document import audit_json, catalog_json, verdict_json
+from maycrawl._jobs.audit.document import audit_json
+from maycrawl._jobs.lint.document import verdict_json
 from tests.support import plain
 from tests.support.data import CASES, outside_json, real_files
 
@@ -22,7 +23,7 @@ def assert_same(modules):
     page.evaluate(
         f"""async () => {{
           const {{ Matcher }} = await import("/shared/matcher.js");
-          const catalog = {encode(catalog_json()["crawlers"]).decode()};
+          const catalog = {encode(maycrawl.to_json(maycrawl.list_crawlers())["crawlers"]).decode()};
           window.answer = (text) => {{
             const [data, questions] = JSON.parse(text);
             const matcher = new Matcher(data, catalog);
@@ -39,7 +40,7 @@ def assert_same(modules):
         answers = json.loads(page.evaluate("text => answer(text)", json.dumps([widget, questions])))
         for question, answer in zip(questions, answers, strict=True):
             expected = verdict_json(robots.check(*question))
-            del expected["reason"], expected["cause"], expected["name_found"], expected["doubts"]
+            del expected["reason"], expected["cause"], expected["doubts"]
             assert answer == expected, (question, data[:300])
 
     return compare

@@ -30,9 +30,7 @@ def test_only_contents_are_parsed(file):
 
 
 def test_a_string_is_one_value_and_not_its_letters():
-    assert [one.url for one in maycrawl.UrlChecker(WORDPRESS, "GPTBot").check("/wp-admin/x")] == [
-        "/wp-admin/x"
-    ]
+    assert [one.url for one in maycrawl.check(WORDPRESS, "/wp-admin/x", "GPTBot")] == ["/wp-admin/x"]
     assert maycrawl.check(WORDPRESS, "/wp-admin/x", "GPTBot").status == Status.FOUND
     assert maycrawl.impact("", WORDPRESS, "/wp-admin/x").closed == 1
     parser = RobotFileParser()
@@ -179,16 +177,6 @@ def test_python_does_what_the_command_does_and_every_result_can_be_pickled(site,
                 for it in (result, copy)
             )
             assert (one, '"doubts"' in one) == (other, True)
-
-
-def test_a_checker_goes_on_counting_after_it_was_pickled():
-    checker = maycrawl.UrlChecker(
-        WORDPRESS + "User-agent: CCBot\nDisallow: /wp-admin/\n", ["CCBot", "search"]
-    )
-    list(checker.check(["/wp-admin/a"]))
-    copy = pickle.loads(pickle.dumps(checker))
-    assert list(copy.check("/wp-admin/b")) == list(checker.check("/wp-admin/b"))
-    assert (copy.checked, copy.summary(), copy.status) == (2, checker.summary(), Status.FOUND)
 
 
 @pytest.mark.parametrize(

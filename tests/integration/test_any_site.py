@@ -95,7 +95,7 @@ def test_use_counts_with_a_source_too(cli):
     assert (status, "ai-train is refused by Content-Signal on line 2" in out) == (1, True)
     assert (
         cli("check - /a --use ai-train --format csv", SIGNALLED)[1].splitlines()[1]
-        == "/a,Googlebot,true,,,refused"
+        == "/a,Googlebot,true,,,ok,refused,unstated,unstated,"
     )
 
 

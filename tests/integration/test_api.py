@@ -48,7 +48,6 @@ def test_the_whole_report(api, site):
             "doubts": [],
             "url": "https://site.test/admin/settings",
             "user_agent": "Googlebot",
-            "name_found": True,
             "dialect": "google",
             "allowed": False,
             "basis": "wildcard",

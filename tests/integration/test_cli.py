@@ -7,7 +7,6 @@ import threading
 
 import pytest
 
-from maycrawl._core.uses import USES
 from tests.support import hostile
 from tests.support.cli import COMMAND, ENVIRONMENT, on_terminal
 from tests.support.data import TRAINERS, WORDPRESS
@@ -29,9 +28,8 @@ def test_check(cli):
 
 
 def test_json_is_the_apis(cli, api):
-    report = json.loads(cli("check robots.txt /wp-admin/ --json")[1])
-    assert report["checks"] == [report["check"] | {"uses": dict.fromkeys(USES.values(), "unstated")}]
-    assert api.post("/v1/robots", WORDPRESS, check="/wp-admin/").json.items() <= report.items()
+    report = json.loads(cli("lint robots.txt --json")[1])
+    assert api.post("/v1/robots", WORDPRESS).json.items() <= report.items()
     audit = json.loads(cli("audit robots.txt --json")[1])
     assert audit["crawlers"] == api.post("/v1/audit", WORDPRESS).json["crawlers"]
     assert (
@@ -213,9 +211,9 @@ def test_lint_names_each_source_and_goes_on_after_a_bad_one(cli):
     )
 
 
-def test_each_url_on_another_origin_is_warned_about(cli, site):
+def test_each_typed_url_on_another_origin_is_a_doubt(cli, site):
     report = json.loads(cli(f"check {site.url} /a https://b.test/ https://c.test/ --json --allow-private")[1])
-    assert [one["code"] for one in report["warnings"]] == ["check-on-other-origin"] * 2
+    assert [one["code"] for one in report["doubts"]] == ["check-on-other-origin"] * 2
 
 
 def test_counts_are_the_true_ones(cli):

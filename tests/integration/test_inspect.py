@@ -73,13 +73,17 @@ def test_rules_add_up_and_mean_only_what_each_operator_documents(inspect, site):
         (html('<meta property="robots" content="noindex">'), "", "ineffective-tag"),
         (html('<meta http-equiv="X-Robots-Tag" content="noindex">'), "", "ineffective-tag"),
         (html('<meta name="googlebot" value="noindex">'), "", "ineffective-tag"),
-        (reply(status=403), "", "not-read"),
-        (reply(" " * 3_000_000), "", "not-read"),
     ],
-    ids=range(15),
+    ids=range(13),
 )
 def test_warnings(inspect, answer, robots, code):
     assert [one.code for one in inspect(answer, robots)[0].warnings] == [code]
+
+
+@pytest.mark.parametrize("answer", [reply(status=403), reply(" " * 3_000_000)], ids=["refused", "long"])
+def test_a_page_that_was_not_read_is_a_doubt_and_no_warning(inspect, answer):
+    report = inspect(answer, "")[0]
+    assert ([one.code for one in report.doubts], report.warnings, report.status) == (["not-read"], (), 3)
 
 
 def test_in_tdmrep_the_first_match_counts_and_the_tag_overrides_it(inspect, site):

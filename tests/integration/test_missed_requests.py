@@ -70,7 +70,7 @@ def test_a_request_joined_to_an_error_message_is_a_doubt(joined):
 
 def test_an_unreadable_line_is_quoted_with_its_time():
     report = read(combined() + combined().strip() + combined())
-    assert "[address] - - [02/Jan/2026:04:04:05 +0100]" in report.first_unreadable
+    assert "[address] - - [02/Jan/2026:04:04:05 +0100]" in report.doubts[0].message
 
 
 def test_a_repeated_message_counts_each_time():

@@ -112,7 +112,7 @@ def test_a_skipped_url_is_a_doubt(site):
     found = maycrawl.to_json(maycrawl.check(robots, [f"{site.url}/", PAGE]))
     assert (found["allowed"], found["other_origin"]) == (False, [PAGE])
     assert [doubt["code"] for doubt in found["doubts"]] == ["other-origin"]
-    assert "No verdict here holds" in found["warnings"][0]["message"]
+    assert f"1 URL on another origin: {PAGE.rpartition('/')[0]} (1)." in found["doubts"][0]["message"]
 
 
 @pytest.mark.parametrize(

@@ -81,10 +81,12 @@ def test_http_is_suggested_only_where_no_scheme_was_typed(api, net):
     )
 
 
-def test_a_pages_address_keeps_its_answer_and_warns(api, site):
+def test_a_pages_address_keeps_its_answer_with_a_doubt(api, site):
     site.pages["/robots.txt"] = reply(WORDPRESS)
     found = api.get("/v1/robots", url="site.test/wp-admin/x").json
-    assert (found["allowed"], found["warnings"][0]["fix"]) == (True, "Add check=/wp-admin/x to the request.")
+    [doubt] = found["doubts"]
+    assert (found["allowed"], doubt["code"]) == (True, "page-not-tested")
+    assert 'not for "/wp-admin/x". The parameter check tests a page.' in doubt["message"]
 
 
 def test_llms_txt_behind_a_redirect_and_beside_a_failure(api, site):

@@ -2,10 +2,12 @@
 
 import csv
 import gzip
+import hashlib
 import io
 import json
 import threading
 import time
+from unittest.mock import ANY
 
 import pytest
 
@@ -48,8 +50,15 @@ def mapped(site):
 def test_csv_has_a_row_for_each_url_and_crawler(cli):
     status, out, _ = cli("check robots.txt --urls - -a GPTBot -a seo --format csv", "/a\n/wp-admin/x\n")
     count = 1 + len(maycrawl.list_crawlers("seo").crawlers)
-    assert (status, out.splitlines()[0], len(rows(out))) == (1, "url,user_agent,allowed,line,rule", 2 * count)
-    assert out.splitlines()[1 + count] == "/wp-admin/x,GPTBot,false,2,Disallow: /wp-admin/"
+    assert (status, out.splitlines()[0], len(rows(out))) == (
+        1,
+        "url,user_agent,allowed,line,rule,state,ai-train,ai-input,search,doubts",
+        2 * count,
+    )
+    assert (
+        out.splitlines()[1 + count]
+        == "/wp-admin/x,GPTBot,false,2,Disallow: /wp-admin/,ok,unstated,unstated,unstated,"
+    )
     assert len(rows(cli("check robots.txt /a /wp-admin/ --only blocked --format csv")[1])) == 1
 
 
@@ -64,8 +73,8 @@ def test_sitemaps_are_followed_once_and_other_origins_are_counted_apart(cli, sit
     status, out, _ = cli(f"check {mapped} --json")
     report = json.loads(out)
     assert (status, [one["url"] for one in report["checks"]]) == (1, [f"{site.url}/yes", f"{site.url}/no/1"])
-    assert (report["other_origins"], site.paths) == (
-        {"https://other.test": 1},
+    assert ([url.split("/")[2] for url in report["other_origin"]], site.paths) == (
+        ["other.test"],
         ["/robots.txt", "/index.xml", "/a.php", "/b.txt"],
     )
 
@@ -108,6 +117,12 @@ def test_the_route_fetches_only_robots_txt(api, site):
             "rule": "Disallow: /wp-admin/",
             "state": "ok",
             "uses": dict.fromkeys(("ai-train", "ai-input", "search"), "unstated"),
+            "crawl_delay": None,
+            "statements": [],
+            "licences": [],
+            "digest": hashlib.sha256(WORDPRESS.encode()).hexdigest(),
+            "fetched_at": ANY,
+            "doubts": [],
         }
     ]
     assert (found["other_origin"], site.paths) == (["https://other.test/"], ["/robots.txt"])
@@ -121,7 +136,7 @@ def test_the_route_keeps_its_limits(api):
     full = post(WORDPRESS, 1000)
     assert (len(full.body) <= 2_000_000, full.json["omitted"], full.json["summary"][0]["blocked"]) == (
         True,
-        ["checks"],
+        ["checks.details", "checks"],
         1000,
     )
     assert [post(WORDPRESS, 1001).status, post(hostile.wildcards(400_000).decode(), 1000).status] == [

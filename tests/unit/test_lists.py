@@ -177,9 +177,9 @@ def test_groups_that_say_the_same_are_matched_once_and_each_crawler_gets_its_own
     robots = maycrawl.parse("".join(f"User-agent: {name}\nDisallow: /a\nDisallow: /b\n" for name in "xyz"))
     matched, allows = [], Document.allows
     monkeypatch.setattr(Document, "allows", lambda *given: matched.append(given) or allows(*given))
-    checker = maycrawl.UrlChecker(robots, ["x", "y", "z"])
-    assert ([one.rule.line for one in checker.check(["/b"])], len(matched)) == ([3, 6, 9], 1)
-    assert [tally.blocks[0].rule.line for tally in checker.summary()] == [3, 6, 9]
+    check = maycrawl.check(robots, "/b", ["x", "y", "z"])
+    assert ([one.rule.line for one in check], len(matched)) == ([3, 6, 9], 1)
+    assert [tally.blocks[0].rule.line for tally in check.summary] == [3, 6, 9]
 
 
 def test_many_urls_get_the_verdicts_of_one():
@@ -195,10 +195,10 @@ def test_many_urls_get_the_verdicts_of_one():
             )
             for _ in range(2)
         )
-        checker = maycrawl.UrlChecker(old, names)
-        for url, name, allowed, rule in checker.check(paths):
+        check = maycrawl.check(old, paths, names)
+        for url, name, allowed, _, rule, *_ in check:
             assert (allowed, rule) == (old.allowed(url, name), old.check(url, name).rule)
-        for tally in checker.summary():
+        for tally in check.summary:
             assert {sum(not old.allowed(url, name) for url in paths) for name in tally.user_agents} == {
                 tally.blocked
             }

@@ -30,12 +30,16 @@ BROWSER = (
 def test_the_crawler_is_found_anywhere_in_a_header(header, name, allowed):
     robots = maycrawl.parse(FILE)
     verdict = robots.check("/", header)
-    assert (verdict.user_agent, verdict.allowed, verdict.name_found) == (name, allowed, True)
+    assert (
+        verdict.user_agent,
+        verdict.allowed,
+    ) == (name, allowed)
     assert robots.allowed("/", header) == allowed
 
 
 def test_a_header_with_no_crawler_says_so():
-    assert not maycrawl.parse("").check("/", BROWSER).name_found
+    [doubt] = maycrawl.parse("").check("/", BROWSER).doubts
+    assert (doubt.code, "No crawler's name was found" in doubt.message) == ("crawler-unclear", True)
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,7 @@ import pytest
 
 import maycrawl
 from maycrawl import Fetched
-from maycrawl._base.values import Question
-from maycrawl._jobs.audit.document import robots_json
+from maycrawl._jobs.lint.document import robots_json
 from maycrawl._lint.registry import all_rules
 from tests.support import hostile
 from tests.support.data import ROOT, WORDPRESS
@@ -40,9 +39,6 @@ FIXTURES = json.loads((ROOT / "tests/data/warnings.json").read_bytes()) | {
     "redirected-elsewhere": fixture(
         fetched(redirects=("https://a.test/",)), fetched(redirects=("https://a.test/robots.txt",)), "info"
     ),
-    "check-on-other-origin": fixture(
-        Question(("shop.example.com/a",)), Question(("https://EXAMPLE.com:443/a",)), "warning"
-    ),
     "wrong-content-type": fixture(
         *(
             fetched(body=WORDPRESS.encode(), headers=(("content-type", kind),))
@@ -50,19 +46,12 @@ FIXTURES = json.loads((ROOT / "tests/data/warnings.json").read_bytes()) | {
         ),
         "warning",
     ),
-    "page-not-tested": fixture(Question(untested_page="/admin/"), Question(), "warning"),
-    "crawler-unclear": fixture(
-        Question((), ("Mozilla/5.0 (X11) Chrome/120",)), Question((), ("GPTBot",)), "warning"
-    ),
 }
 
 
 def found(source, code):
-    """`source` is a file, a fetch, or a question about a fetched file."""
-    data, question = (fetched(), source) if isinstance(source, Question) else (source, None)
-    return [
-        one for one in robots_json(maycrawl.parse(data), question=question)["warnings"] if one["code"] == code
-    ]
+    """`source` is a file or a fetch."""
+    return [one for one in robots_json(maycrawl.parse(source))["warnings"] if one["code"] == code]
 
 
 def test_every_code_has_fixtures_and_an_entry():
@@ -89,8 +78,6 @@ def test_the_entry_is_whole_and_its_example_is_true(code, api, site):
             fields = dict(header.split(": ") for header in headers)
             site.pages[request.split()[1]] = reply(WORDPRESS, int(status), **fields)
         warnings = api.get("/v1/robots", url="site.test").json["warnings"]
-    elif kind == "request":
-        warnings = api.request(*example.split()).json["warnings"]
     else:
         warnings = robots_json(eval(example) if kind == "python" else maycrawl.parse(example))["warnings"]
     assert code in [one["code"] for one in warnings]

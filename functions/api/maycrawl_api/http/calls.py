@@ -15,9 +15,11 @@ from maycrawl._base.paths import split_url, url_fault
 from maycrawl._base.size_limit import Json
 from maycrawl._base.values import DEFAULT_USER_AGENT, MAX_USER_AGENT_LENGTH, Question
 from maycrawl._base.wording import unknown
-from maycrawl._jobs.audit.document import audit_json, robots_json
-from maycrawl._jobs.check.document import checks_json
-from maycrawl._jobs.diff.document import diff_json, fix_json
+from maycrawl._jobs.audit.document import audit_json
+from maycrawl._jobs.check.document import check_json
+from maycrawl._jobs.diff.document import diff_json
+from maycrawl._jobs.fix.document import fix_json
+from maycrawl._jobs.lint.document import robots_json
 from maycrawl._jobs.live.document import live_json
 from maycrawl._jobs.rules.document import rules_json
 
@@ -82,7 +84,7 @@ def check(options: Options, site_files: SiteFiles) -> Json:
         else site_files(options.required("url"), "robots.txt")["robots.txt"]
     )
     result = maycrawl.check(maycrawl.parse(file), urls, user_agents, use=use, max_steps=_MAX_STEPS)
-    document = checks_json(result, MAX_REPLY_BYTES)
+    document = check_json(result, MAX_REPLY_BYTES)
     if file == "" and any(split_url(url)[0] for url in urls):  # Some clients send every field that is unset.
         message = (
             "robots is empty, so no site was read. Leave it out to have each URL judged by its own site."
@@ -92,8 +94,6 @@ def check(options: Options, site_files: SiteFiles) -> Json:
 
 
 def _check_sites(urls: list[str], user_agents: list[str], use: str | None, site_files: SiteFiles) -> Json:
-    from maycrawl._jobs.client.document import sites_check_json  # A cold start of another route does not pay.
-
     if not all(split_url(url)[0] for url in urls):
         raise InvalidParameter(
             "Give url, for a site, or robots, for a file. Without them, urls must be whole URLs."
@@ -109,7 +109,7 @@ def _check_sites(urls: list[str], user_agents: list[str], use: str | None, site_
             return Fetched(f"{origin}/robots.txt", "unreachable", datetime.now(UTC), problem="it timed out")
 
     result = maycrawl.check_sites(urls, user_agents, use=use, fetch=fetch, max_steps=_MAX_STEPS)
-    return sites_check_json(result, MAX_REPLY_BYTES)
+    return check_json(result, MAX_REPLY_BYTES)
 
 
 def live(options: Options, site_files: SiteFiles) -> Json:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2 as Event
 
+import maycrawl
 from maycrawl import Fetched, Origin
 from maycrawl._base.size_limit import Json
-from maycrawl._jobs.audit.document import catalog_json
+from maycrawl._jobs.crawlers.writers import crawlers_json
 
 from ..aws import telemetry
 from ..aws.cache import FileCache
@@ -58,7 +59,9 @@ def routes(cache: Callable[[], FileCache]) -> dict[tuple[str, str], Route]:
         ),
         ("POST", "/v1/fix"): _posted(calls.fix, calls.FIX_OPTIONS),
         ("POST", "/v1/rules"): _posted(calls.rules, calls.RULES_OPTIONS),
-        ("GET", "/v1/crawlers"): lambda _: json_reply(catalog_json(), BROWSER_CACHE_SECONDS),
+        ("GET", "/v1/crawlers"): lambda _: json_reply(
+            crawlers_json(maycrawl.list_crawlers()), BROWSER_CACHE_SECONDS
+        ),
         ("GET", "/"): lambda event: static_reply(event, assets.page("page", cache().seconds)),
         ("GET", "/docs"): lambda event: static_reply(event, assets.page("docs", cache().seconds)),
         ("GET", "/widget.js"): lambda event: static_reply(event, assets.widget()),

@@ -42,7 +42,9 @@ export function isShortened({ complete, omitted }) {
 /** @param {Diff} diff */
 export function diffView(diff) {
   return [
-    ...diff.notes.map((note) => h("p", { class: "finding warning" }, note)),
+    ...[...diff.notes, ...diff.doubts.map(({ message }) => message)].map((text) =>
+      h("p", { class: "finding warning" }, text),
+    ),
     h("p", {}, diff.equivalent ? "No crawler's access changes, on any path." : diff.effect),
     ...changesView(diff),
     isShortened(diff) &&

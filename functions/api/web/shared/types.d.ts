@@ -184,7 +184,7 @@ export interface components {
             groups: components["schemas"]["Group"][];
             /** @description The addresses on its Sitemap lines. */
             sitemaps: string[];
-            /** @description What is wrong with the file or the question, at most ten of a code. */
+            /** @description What is wrong with the file, at most ten of a code. */
             warnings: components["schemas"]["Warning"][];
             /** @description Whatever could make this answer wrong. It is empty when the answer is sure. */
             doubts: components["schemas"]["Doubt"][];
@@ -205,8 +205,6 @@ export interface components {
             url: string;
             /** @description The name that was looked up. */
             user_agent: string;
-            /** @description False where a User-Agent header names no crawler. */
-            name_found: boolean;
             /** @description How the file was read: rfc9309, google, yandex, allow-first. Later releases may add more. */
             dialect: string;
             /** @description Whether the crawler may fetch the path. */
@@ -286,7 +284,7 @@ export interface components {
             /** @description The harm that the edit could do. Show it before the edit is applied. */
             risk: string | null;
         };
-        Checks: {
+        Check: {
             /** @description The file's address. Null for a posted file, and for many sites. */
             url: string | null;
             /**
@@ -294,26 +292,28 @@ export interface components {
              * @enum {string}
              */
             state: "ok" | "missing" | "forbidden" | "unreachable";
-            /** @description Every checked URL is allowed for every crawler. */
+            /** @description Every URL was checked, and is allowed for every crawler. */
             allowed: boolean;
             /** @description How many URLs were checked. */
             checked: number;
             /** @description For how many of them the given use is refused. */
             refused: number;
-            /** @description A verdict for each URL and crawler. */
-            checks: components["schemas"]["UrlCheck"][];
+            /** @description An answer for each checked URL and crawler. */
+            checks: components["schemas"]["Permission"][];
             /** @description The blocks by crawler. It counts every URL, even if checks is shortened. */
             summary: components["schemas"]["Tally"][];
             /** @description The URLs that the file does not govern. They are not checked. */
             other_origin: string[];
-            /** @description The file's errors, and what is unclear in the question. */
+            /** @description The file's errors. Empty for many sites. */
             warnings: components["schemas"]["Warning"][];
+            /** @description How the URLs were found in a list. The API is given no such list. */
+            notes: string[];
             /** @description Whatever could make this answer wrong. It is empty when the answer is sure. */
             doubts: components["schemas"]["Doubt"][];
             /** @description The fields that were shortened to keep the reply under 2 MB. */
             omitted: string[];
         };
-        UrlCheck: {
+        Permission: {
             /** @description As it was given. */
             url: string;
             /** @description The name that was looked up. */
@@ -333,6 +333,34 @@ export interface components {
             uses: {
                 [key: string]: "permitted" | "refused" | "unstated";
             };
+            /** @description The seconds between requests that the file asks for. Null where it asks none. This and the next fields are absent if omitted has checks.details. */
+            crawl_delay?: number | null;
+            /** @description Where each use is permitted or refused. */
+            statements?: components["schemas"]["Statement"][];
+            /** @description The License lines that speak to this crawler. */
+            licences?: components["schemas"]["Licence"][];
+            /** @description The SHA-256 of the robots.txt that the answer rests on. */
+            digest?: string | null;
+            /** @description When the file was fetched. */
+            fetched_at?: string | null;
+            /** @description Whatever could make this answer wrong. It is empty when the answer is sure. */
+            doubts?: components["schemas"]["Doubt"][];
+        };
+        Statement: {
+            /** @description ai-train, ai-input or search. */
+            use: string;
+            /** @description False for a refusal. */
+            permitted: boolean;
+            /** @description The signal and its line. */
+            where: string;
+        };
+        Licence: {
+            /** @description The address of the terms, which are not read. */
+            url: string;
+            /** @description Its line in the file, counted from 1. */
+            line: number;
+            /** @description The names of its group. Empty where it holds for the whole file. */
+            user_agents: string[];
         };
         Tally: {
             /** @description The crawlers that this is about. * stands for those that the file does not name. */
@@ -341,7 +369,7 @@ export interface components {
             blocked: number;
             /** @description The rules that close them. */
             blocks: {
-                /** @description Null where an outage closes the URLs. */
+                /** @description Null where there is no file to go by. */
                 rule: components["schemas"]["Rule"] | null;
                 /** @description How many URLs it closes. */
                 count: number;
@@ -444,7 +472,7 @@ export interface components {
             groups: components["schemas"]["Group"][];
             /** @description The addresses on its Sitemap lines. */
             sitemaps: string[];
-            /** @description What is wrong with the file or the question, at most ten of a code. */
+            /** @description What is wrong with the file, at most ten of a code. */
             warnings: components["schemas"]["Warning"][];
             /** @description Whatever could make this answer wrong. It is empty when the answer is sure. */
             doubts: components["schemas"]["Doubt"][];
@@ -748,7 +776,7 @@ export interface components {
             changes: components["schemas"]["Change"][];
             /** @description Changed settings. They do not count against equivalent. */
             other_changes: components["schemas"]["SettingChange"][];
-            /** @description Why a side may not be the file that its owner has in mind. */
+            /** @description What a reader should know about the two files. None of it is a doubt. */
             notes: string[];
             /** @description Whatever could make this answer wrong. It is empty when the answer is sure. */
             doubts: components["schemas"]["Doubt"][];
@@ -1470,7 +1498,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Checks"];
+                    "application/json": components["schemas"]["Check"];
                 };
             };
             /** @description invalid-parameter */

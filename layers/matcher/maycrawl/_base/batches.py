@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from .errors import InvalidParameter, MaycrawlError
+from .listed import Intake
 from .results import Doubt, Result, Status, error_status, overall, status_of
 
 R = TypeVar("R", bound=Result)
@@ -45,13 +46,9 @@ class Batch(tuple[R, ...], Generic[R]):
         return overall([status_of(False, self.list_doubts), *(result.status for result in self)])
 
 
-def batch_of(results: Iterable[R], sources: object = ()) -> Batch[R]:
-    """`sources` may be a list that was read from a file, whose doubts and notes are taken over."""
+def batch_of(results: Iterable[R], sources: Intake) -> Batch[R]:
     batch = Batch(results)
-    if not batch:
+    if not len(batch):
         raise InvalidParameter("Name a file or a site, or a list of sites.")
-    batch.list_doubts, batch.notes = (
-        tuple(getattr(sources, "doubts", ())),
-        tuple(getattr(sources, "notes", ())),
-    )
+    batch.list_doubts, batch.notes = sources.doubts, sources.notes
     return batch

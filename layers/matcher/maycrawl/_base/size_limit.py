@@ -3,7 +3,6 @@
 import json
 import math
 from collections.abc import Iterable
-from dataclasses import fields
 from typing import Any, TypeVar
 
 MAX_QUOTE_LENGTH = 1000
@@ -18,11 +17,6 @@ _FOR_OMITTED = 400
 
 def encode(document: object) -> bytes:
     return _ENCODER.encode(document).encode("utf-8", "replace")
-
-
-def flat(value: Any) -> Json:
-    """A dataclass's own fields. `asdict` would copy each of them deeply."""
-    return {field.name: getattr(value, field.name) for field in fields(value)}
 
 
 class SizeLimit:

@@ -70,8 +70,6 @@ class Verdict:
     disagreements: tuple[Disagreement, ...]
     cause: str = ""
     """The deciding line, or why there is none."""
-    name_found: bool = True
-    """False where the User-Agent header names no crawler. Then `user_agent` is the header itself."""
     doubts: tuple[Doubt, ...] = ()
 
     @property

@@ -3,6 +3,7 @@
 Everything is worked out on first use and never changes afterwards, so threads can share a document.
 """
 
+import hashlib
 import re
 from collections.abc import Callable, Collection
 from functools import cache, cached_property, partial
@@ -53,6 +54,10 @@ class Document:
     def mark(self) -> bytes:
         """The byte-order mark, which belongs to no line."""
         return self.data[: mark_length(self.data)]
+
+    @cached_property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.given).hexdigest()
 
     @cached_property
     def lines(self) -> list[Line]:

@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from enum import StrEnum
 from functools import cached_property
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from .._base.errors import InvalidParameter
 from .._base.octets import readable
@@ -22,7 +23,20 @@ from .parser import Audience
 from .section import numbered
 from .signals import CONTENT_USAGE, SIGNALS, Signal, read_statement
 
-Answer = Literal["permitted", "refused", "unstated"]
+
+class Consent(StrEnum):
+    """What a site states about one use. It equals its word, and only `refused` is false in an `if`."""
+
+    PERMITTED = "permitted"
+    REFUSED = "refused"
+    UNSTATED = "unstated"
+
+    def __bool__(self) -> bool:
+        return self is not Consent.REFUSED
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
 
 USES = {"ai-training": "ai-train", "ai-input": "ai-input", "search": "search"}
 """From the names that the signals share to those that a crawler's author sees."""
@@ -62,12 +76,12 @@ def use_named(word: str) -> str:
     return use
 
 
-def answers_of(statements: Iterable[Statement]) -> dict[str, Answer]:
+def consent_in(statements: Iterable[Statement]) -> dict[str, Consent]:
     """Any refusal wins."""
-    answers: dict[str, Answer] = dict.fromkeys(USES.values(), "unstated")
+    answers = dict.fromkeys(USES.values(), Consent.UNSTATED)
     for use, permitted, _ in statements:
-        if answers[use] != "refused":
-            answers[use] = "permitted" if permitted else "refused"
+        if answers[use]:
+            answers[use] = Consent.PERMITTED if permitted else Consent.REFUSED
     return answers
 
 

@@ -42,7 +42,6 @@ def explain(document: Document, agent: Agent, url: str, doubts: tuple[Doubt, ...
             if other.allowed != own.allowed
         ),
         cause=why,
-        name_found=agent.is_found,
         doubts=doubts,
     )
 

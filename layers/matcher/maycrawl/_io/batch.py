@@ -19,6 +19,7 @@ def each(
     sources: Sequence[str], job: Callable[[str], T], on_done: Callable[[], None] = lambda: None
 ) -> list[T | Failure]:
     """In the order given. Ctrl-C keeps what is done, and gives the rest as `Interrupted`."""
+    sources = list(map(str, sources))  # A result does not hold on to the list that named its source.
     stopped = Interrupted("The run was stopped before this was checked.")
     results: list[T | Failure] = [Failure(source, stopped) for source in sources]
 

@@ -1,44 +1,85 @@
-"""Any result as JSON. Each kind has one row here, and its writer in a module beside this one."""
+"""Any result as JSON. It loads every feature, so the API, with its cold starts, calls the writers itself."""
 
-import importlib
 import json
 from typing import Any
 
-from .._base.batches import Batch
+from .._base.batches import Batch, Failure
 from .._base.errors import InvalidParameter
+from .._base.plain import plain
 from .._base.results import Result
-from .._base.size_limit import encode
-
-# By name, so that writing one kind of result loads no other job.
-_WRITERS = {
-    "Audit": "json_reports.audit_json",
-    "Check": "json_checks.checks_json",
-    "DayReport": "json_changes.day_json",
-    "CrawlerList": "crawlers.crawlers_json",
-    "Diff": "json_changes.diff_json",
-    "Failure": "json_reports.failure_json",
-    "Fix": "json_changes.fix_json",
-    "Impact": "json_changes.impact_json",
-    "Lint": "json_reports.lint_json",
-    "LiveCheck": "json_live.live_json",
-    "LogReport": "logs.logs_json",
-    "PageReport": "page.page_json",
-    "Permission": "permissions.permission_json",
-    "Robots": "json_reports.robots_json",
-    "ServerRules": "json_rules.rules_json",
-    "SiteReport": "json_changes.watched_json",
-    "SitesCheck": "permissions.sites_check_json",
-    "SiteRow": "json_reports.site_json",
-    "Verdict": "json_reports.verdict_json",
-}
+from .._base.size_limit import SizeLimit, encode
+from .._base.values import Verdict
+from .._robots import Robots
+from .audit.document import audit_json, site_json
+from .audit.overview import SiteRow
+from .audit.result import Audit
+from .check.document import check_json
+from .check.result import Check
+from .client.document import permission_json
+from .client.result import Permission
+from .crawlers.result import CrawlerList
+from .crawlers.writers import crawlers_json
+from .diff.document import diff_json
+from .diff.result import Diff, Impact
+from .fix.document import fix_json
+from .fix.result import Fix
+from .lint.document import lint_json, robots_json, verdict_json
+from .lint.result import Lint
+from .live.document import live_json
+from .live.result import LiveCheck
+from .logs.report import LogReport
+from .logs.writers import logs_json
+from .page.result import PageReport
+from .rules.result import ServerRules
+from .watch.document import day_json, watched_json
+from .watch.result import DayReport, SiteReport
 
 
 def to_json(result: Result) -> Any:
     """A result as the dicts and lists that `--json` and the API give, ready for `json.dumps`."""
-    if isinstance(result, Batch):
-        return list(map(to_json, result))
-    if type(result).__name__ not in _WRITERS:
-        raise InvalidParameter(f"A {type(result).__name__} is no result that can be written as JSON.")
-    module, _, writer = _WRITERS[type(result).__name__].partition(".")
-    document = getattr(importlib.import_module(f".{module}", __package__), writer)(result)
-    return json.loads(encode(document))  # Tuples become lists, as in a reply.
+    return json.loads(encode(_document(result)))  # Tuples become lists, as in a reply.
+
+
+def _document(result: Result) -> object:
+    match result:
+        case Batch():
+            return list(map(_document, result))
+        case Failure():
+            error = {"code": result.error.code, "detail": str(result.error)}
+            return {
+                "source": result.source,
+                "name": result.name,
+                "error": error,
+                "doubts": plain(result.doubts),
+            }
+        case Impact() | PageReport() | ServerRules():
+            return plain(result)
+        case Permission():
+            return permission_json(result, SizeLimit())
+        case Audit():
+            return audit_json(result)
+        case Check():
+            return check_json(result)
+        case CrawlerList():
+            return crawlers_json(result)
+        case DayReport():
+            return day_json(result)
+        case Diff():
+            return diff_json(result)
+        case Fix():
+            return fix_json(result)
+        case Lint():
+            return lint_json(result)
+        case LiveCheck():
+            return live_json(result)
+        case LogReport():
+            return logs_json(result)
+        case Robots():
+            return robots_json(result)
+        case SiteReport():
+            return watched_json(result)
+        case SiteRow():
+            return site_json(result)
+        case Verdict():
+            return verdict_json(result)
+    raise InvalidParameter(f"A {type(result).__name__} is no result that can be written as JSON.")

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 
-from .._base.values import SEVERITIES, Question, RobotsWarning, Severity
+from .._base.values import SEVERITIES, RobotsWarning, Severity
 from .._core.document import Document
 from .._proof import reasoning
 from .._proof.access import Access
 from .._proof.reasoning import Budget, Undecided
 from .registry import all_rules
-from .running import Found, Runner, about_question
+from .running import Found, Runner
 
 MAX_REPEATS = 10
 _NOTES_SHARE = 16
@@ -45,9 +45,6 @@ class Inspection:
     def counts(self) -> dict[Severity, int]:
         found = Counter(warning.severity for warning in self.warnings)
         return {severity: found[severity] for severity in SEVERITIES}
-
-    def about(self, question: Question) -> tuple[RobotsWarning, ...]:
-        return capped(about_question(self.document, question))
 
     @cached_property
     def shown(self) -> tuple[RobotsWarning, ...]:

@@ -5,13 +5,13 @@ import inspect
 import pkgutil
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from .._base.errors import InvalidParameter
-from .._base.values import Question, Severity
+from .._base.values import Severity
 from .._base.wording import comma_list, unknown
 from .._core.dialects import RFC9309
 from .._core.document import Document
@@ -31,8 +31,6 @@ _URL_RULE = re.compile(r"allow[ \t]*+:[ \t]*+((?:https?://|www\.)[^\s#]{1,500})"
 class Scope(IntEnum):
     """What a check looks at. Checks run in this order, and only where there is such a thing."""
 
-    QUESTION = 0
-    """What the caller asked about the file."""
     FETCH = 1
     FILE = 2
     LINES = 3
@@ -64,7 +62,6 @@ class Subject:
     document: Document
     reasoner: Reasoner
     survey: Callable[[], dict[str, Access]] = dict
-    question: Question = field(default_factory=Question)
     unfinished: tuple[str, ...] = ()
     """The codes of the earlier checks that ran out of budget."""
 

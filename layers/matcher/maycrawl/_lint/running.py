@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
-from .._base.values import SEVERITIES, Question, RobotsWarning
+from .._base.values import SEVERITIES, RobotsWarning
 from .._core.document import Document
 from .._proof import reasoning
 from .._proof.access import survey
@@ -70,13 +70,3 @@ class Runner:
                 unfinished += (rule.code,)
             left -= share - budget.left
         return sorted(found, key=lambda one: (SEVERITIES.index(one.finding.severity), one.finding.line or 0))
-
-
-def about_question(document: Document, question: Question) -> list[RobotsWarning]:
-    subject = Subject(document, Reasoner(document), question=question)
-    return [
-        Found(rule.code, finding).warning
-        for rule in all_rules().values()
-        if rule.scope is Scope.QUESTION
-        for finding in rule.check(subject)
-    ]

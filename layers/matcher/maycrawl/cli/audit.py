@@ -8,6 +8,7 @@ import typer
 import maycrawl
 from maycrawl import Batch, Failure, SiteRow, Status
 
+from .._io.sources import label
 from .._jobs.audit.document import site_json
 from .._jobs.audit.html import sites_html
 from .._jobs.audit.tables import rows_of, sites_markdown, write_sites
@@ -24,7 +25,7 @@ from .options import (
     format_option,
     refuse_stdin_twice,
 )
-from .terminal import complain, name_of, progress, say, say_doubts, say_json, say_notes, whole_output
+from .terminal import complain, progress, say, say_doubts, say_json, say_notes, whole_output
 
 
 class _Shown(NamedTuple):
@@ -44,7 +45,7 @@ def _text(shown: _Shown) -> None:
             say((_titled(one.source, one.name), "bold"), ": not checked.")
             complain(f"{one.source}: {one.error}" if one.source else str(one.error))
         elif one.audit:
-            say_audit(_titled(name_of(one.source, one.audit.robots), one.name), one.audit, shown.brief)
+            say_audit(_titled(label(one.source, one.audit.robots), one.name), one.audit, shown.brief)
 
 
 def _json(shown: _Shown) -> None:

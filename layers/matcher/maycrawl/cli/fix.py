@@ -8,8 +8,9 @@ import maycrawl
 from maycrawl import Batch, Failure, Fix, FixRefused, InvalidParameter, Status
 
 from .._base.wording import printable
-from .._jobs.diff.text import change_lines, repair_lines
+from .._jobs.diff.text import change_lines
 from .._jobs.fix.patches import unified_diff
+from .._jobs.fix.text import repair_lines
 from .options import SOURCE_HELP, AllowPrivate, AsJson, ConfigFile, IncludeUnconfirmed, refuse_stdin_twice
 from .terminal import complain, is_stdout, say, say_doubts, say_file, say_json, say_lines, say_notes
 

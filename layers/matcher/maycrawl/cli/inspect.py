@@ -30,10 +30,9 @@ def _text(pages: _Pages) -> None:
         _say_signals(report)
         say()
         say_table(["Crawlers", "Crawling", "Indexing", "Snippets", "AI use"], crawler_rows(report))
-        doubted = {doubt.code for doubt in report.doubts}
-        if warnings := [one for one in report.warnings if one.code not in doubted]:
+        if report.warnings:
             say()
-            say_warnings(report.url, warnings)
+            say_warnings(report.url, report.warnings)
 
 
 def _say_signals(report: PageReport) -> None:

@@ -7,6 +7,7 @@ import typer
 import maycrawl
 from maycrawl import Batch, Failure, Lint, Status
 
+from .._io.sources import label
 from .._jobs.lint.annotations import github_lines, sarif
 from .._jobs.lint.text import lint_summary
 from .options import (
@@ -19,7 +20,7 @@ from .options import (
     format_option,
     refuse_stdin_twice,
 )
-from .terminal import complain, name_of, say, say_doubts, say_json, say_warnings, whole_output
+from .terminal import complain, say, say_doubts, say_json, say_warnings, whole_output
 
 _Files = Batch[Lint | Failure]
 
@@ -27,7 +28,7 @@ _Files = Batch[Lint | Failure]
 def _text(files: _Files) -> None:
     for one in files:
         if not isinstance(one, Failure):
-            name = name_of(one.source, one.robots)
+            name = label(one.source, one.robots)
             say_warnings(name, one)
             say(f"{name}: {lint_summary(one)}")
             say_doubts(one.doubts, aside=False)

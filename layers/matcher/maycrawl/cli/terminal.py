@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import IO, TYPE_CHECKING
 
-from .. import Robots
 from .._base.escaping import as_json_text
 from .._base.results import Doubt
 from .._base.values import RobotsWarning, Rule
@@ -81,10 +80,6 @@ def complain(message: str) -> None:
 def say_notes(notes: Iterable[str]) -> None:
     for note in notes:
         say(("Note: ", "cyan"), note, aside=True)
-
-
-def name_of(source: str, robots: Robots) -> str:
-    return robots.source.url if robots.source else "<stdin>" if source == "-" else source
 
 
 def say_doubts(doubts: Iterable[Doubt], aside: bool = True) -> None:

@@ -83,7 +83,7 @@ def document() -> Json:
             "post": _operation(
                 "checkUrls",
                 "Check many URLs for several crawlers.",
-                "Checks",
+                "Check",
                 (*_FETCH_ERRORS, *_BODY_ERRORS),
                 **inputs.CHECK_URLS,
             )

@@ -1,10 +1,11 @@
-"""The JSON Schemas of the replies. Every field listed is always present, and later releases may add more."""
+"""The JSON Schemas of the replies. A required field is always present, and later releases may add more."""
 
 from typing import get_args
 
 import maycrawl
 from maycrawl._base.size_limit import Json
 from maycrawl._base.values import SEVERITIES, STANCES, Basis, Level, State
+from maycrawl._jobs.check.document import BRIEF_ROW
 
 from ..replies import PROBLEMS
 from .shapes import FLAG, INTEGER, NUMBER, TEXT, TEXTS, Field, by_name, fields, list_of, one_of, or_null, ref
@@ -72,7 +73,7 @@ _REPORT: dict[str, Field] = {
     "omitted": _OMITTED,
     "groups": (list_of("Group"), "The file's groups, as the verdict's dialect reads them."),
     "sitemaps": (TEXTS, "The addresses on its Sitemap lines."),
-    "warnings": (list_of("Warning"), "What is wrong with the file or the question, at most ten of a code."),
+    "warnings": (list_of("Warning"), "What is wrong with the file, at most ten of a code."),
     "doubts": _DOUBTS,
     "counts": (
         fields(**{severity: (INTEGER, f"Findings of severity {severity}.") for severity in SEVERITIES}),
@@ -96,7 +97,6 @@ _VERDICTS: Json = {
     "Verdict": fields(
         url=(TEXT, "The tested URL, as a crawler would send it."),
         user_agent=(TEXT, "The name that was looked up."),
-        name_found=(FLAG, "False where a User-Agent header names no crawler."),
         dialect=_DIALECT,
         **_DECISION,
         reason=(TEXT, "The verdict and its rule, in a sentence."),
@@ -133,23 +133,24 @@ _VERDICTS: Json = {
         safe=(FLAG, "Proven to change no crawler's access, delay or preference."),
         risk=(or_null(TEXT), "The harm that the edit could do. Show it before the edit is applied."),
     ),
-    "Checks": fields(
+    "Check": fields(
         url=(or_null(TEXT), "The file's address. Null for a posted file, and for many sites."),
         state=(_STATE[0], f"{_STATE[1]} For many sites it is unreachable if any URL had no file to go by."),
-        allowed=(FLAG, "Every checked URL is allowed for every crawler."),
+        allowed=(FLAG, "Every URL was checked, and is allowed for every crawler."),
         checked=(INTEGER, "How many URLs were checked."),
         refused=(INTEGER, "For how many of them the given use is refused."),
-        checks=(list_of("UrlCheck"), "A verdict for each URL and crawler."),
+        checks=(list_of("Permission"), "An answer for each checked URL and crawler."),
         summary=(
             list_of("Tally"),
             "The blocks by crawler. It counts every URL, even if checks is shortened.",
         ),
         other_origin=(TEXTS, "The URLs that the file does not govern. They are not checked."),
-        warnings=(list_of("Warning"), "The file's errors, and what is unclear in the question."),
+        warnings=(list_of("Warning"), "The file's errors. Empty for many sites."),
+        notes=(TEXTS, "How the URLs were found in a list. The API is given no such list."),
         doubts=_DOUBTS,
         omitted=_OMITTED,
     ),
-    "UrlCheck": fields(
+    "Permission": fields(
         url=(TEXT, "As it was given."),
         user_agent=(TEXT, "The name that was looked up."),
         allowed=_ALLOWED,
@@ -163,6 +164,26 @@ _VERDICTS: Json = {
             by_name(one_of(["permitted", "refused", "unstated"])),
             "What robots.txt states about ai-train, ai-input and search.",
         ),
+        crawl_delay=(
+            _DELAY[0],
+            f"{_DELAY[1]} This and the next fields are absent if omitted has checks.details.",
+        ),
+        statements=(list_of("Statement"), "Where each use is permitted or refused."),
+        licences=(list_of("Licence"), "The License lines that speak to this crawler."),
+        digest=(or_null(TEXT), "The SHA-256 of the robots.txt that the answer rests on."),
+        fetched_at=_REPORT["fetched_at"],
+        doubts=_DOUBTS,
+    )
+    | {"required": list(BRIEF_ROW)},
+    "Statement": fields(
+        use=(TEXT, "ai-train, ai-input or search."),
+        permitted=(FLAG, "False for a refusal."),
+        where=(TEXT, "The signal and its line."),
+    ),
+    "Licence": fields(
+        url=(TEXT, "The address of the terms, which are not read."),
+        line=_LINE,
+        user_agents=(TEXTS, "The names of its group. Empty where it holds for the whole file."),
     ),
     "Tally": fields(
         user_agents=_USER_AGENTS,
@@ -170,7 +191,7 @@ _VERDICTS: Json = {
         blocks=(
             list_of(
                 fields(
-                    rule=(or_null(ref("Rule")), "Null where an outage closes the URLs."),
+                    rule=(or_null(ref("Rule")), "Null where there is no file to go by."),
                     count=(INTEGER, "How many URLs it closes."),
                     examples=(TEXTS, "The first three of them."),
                 )
@@ -311,7 +332,7 @@ _CHANGES: Json = {
         equivalent=(FLAG, "Proven: no crawler's access differs on any path."),
         complete=(FLAG, "False where the work budget ran out, so changes may be missing."),
         **_EFFECTS,
-        notes=(TEXTS, "Why a side may not be the file that its owner has in mind."),
+        notes=(TEXTS, "What a reader should know about the two files. None of it is a doubt."),
         doubts=_DOUBTS,
         omitted=_OMITTED,
     ),

@@ -1,13 +1,11 @@
 """Every crawler's verdict for one path, and its access to the whole site."""
 
-from dataclasses import dataclass, field
 from functools import cache
 
 from ..._base.arguments import is_url_object, url_text
 from ..._base.errors import InvalidParameter
 from ..._base.paths import split_url
-from ..._base.results import Doubt, Status, status_of
-from ..._base.values import Basis, Fetched, Level, Question, Rule, Stance
+from ..._base.values import Fetched, Question
 from ..._catalog import (
     MAX_USER_AGENT_LENGTH,
     PREFERENCE_PREFIX,
@@ -21,79 +19,17 @@ from ..._core.agents import identify
 from ..._core.dialects import RFC9309
 from ..._core.document import Document
 from ..._core.doubts import WORK_BUDGET_DOUBT, question_doubts
-from ..._core.llms import Llms, read_llms
+from ..._core.llms import read_llms
 from ..._core.matcher import Match, RuleSet
-from ..._core.preferences import Preferences, preferences
+from ..._core.preferences import preferences
 from ..._proof.access import Access, Surveyor
 from ..._proof.reasoning import WORK_BUDGET, Budget, Reasoner
 from ..._robots import Robots, as_robots, document_of, inspection_of
-from .answer import Answer, plain_answer
-from .expectations import Expectation, Expectations, Miss, missed_expectations, read_expectations
-from .summary import PurposeSummary, summarise
+from .expectations import Expectations, missed_expectations, read_expectations
+from .result import Audit, CrawlerVerdict, NamedVerdict
+from .summary import summarise
 
 MAX_NAMED = 2000
-
-
-@dataclass(frozen=True, slots=True)
-class CrawlerVerdict:
-    """A catalog crawler's verdict on the audited path, and its access to the whole site."""
-
-    crawler: Crawler
-    allowed: bool
-    rule: Rule | None
-    basis: Basis
-    group: str | None
-    crawl_delay_seconds: float | None
-    access: Level
-    allowed_example: str | None
-    blocked_example: str | None
-    stance: Stance = "unknown"
-
-
-@dataclass(frozen=True, slots=True)
-class NamedVerdict:
-    """The verdict and the access of a name in the file that is not in the catalog."""
-
-    token: str
-    reported_purpose: str | None
-    """What third parties say of it."""
-    allowed: bool
-    rule: Rule | None
-    basis: Basis
-    group: str | None
-    crawl_delay_seconds: float | None
-    access: Level
-    stance: Stance
-
-
-@dataclass(frozen=True, slots=True)
-class Audit:
-    """Who gets into a site: every crawler's verdict and access, summed up by purpose."""
-
-    path: str
-    robots: Robots
-    llms: Llms | None
-    crawlers: tuple[CrawlerVerdict, ...]
-    preferences: Preferences
-    summary: dict[str, PurposeSummary] = field(default_factory=dict, hash=False)
-    named: tuple[NamedVerdict, ...] = ()
-    """The first 2,000."""
-    named_count: int = 0
-    expectations: tuple[Expectation, ...] = ()
-    missed: tuple[Miss, ...] = ()
-    doubts: tuple[Doubt, ...] = ()
-
-    @property
-    def status(self) -> Status:
-        """A missed expectation is the finding."""
-        return status_of(any(miss.found != "unknown" for miss in self.missed), self.doubts)
-
-    @property
-    def answer(self) -> Answer:
-        """The whole site in plain words. It is worked out on demand, since it needs the warnings."""
-        stances = {row.crawler.token: row.stance for row in self.crawlers}
-        warnings = inspection_of(self.robots).warnings
-        return plain_answer(document_of(self.robots), stances, warnings, self.doubts)
 
 
 def audit(

@@ -10,7 +10,7 @@ from ..._core.outcomes import is_absent, outcome
 from ..._lint import capped
 from ..._robots import inspection_of
 from .answer import Answer
-from .job import Audit
+from .result import Audit
 from .summary import PurposeSummary
 
 _PREFERENCES_TOLD = 12

@@ -8,6 +8,7 @@ from ..._base.addresses import is_site_cell, page_of
 from ..._base.arguments import texts
 from ..._base.batches import Batch, Failure, batch_of
 from ..._base.errors import InvalidParameter
+from ..._base.listed import Intake
 from ..._base.paths import split_url
 from ..._base.results import Doubt
 from ..._base.wording import quoted
@@ -15,10 +16,11 @@ from ..._io.batch import each
 from ..._io.site import fetch_typed
 from ..._io.sources import is_site, read_bytes
 from ..._robots import parse
-from ..lists.sources import rows_without_site
+from ..lists.sources import SiteEntry
 from .expectations import Expectations, read_expectations
-from .job import Audit, audit
+from .job import audit
 from .overview import SiteRow, site_row
+from .result import Audit
 
 
 def audit_site(
@@ -55,12 +57,7 @@ def audit_sites(
     `path`, the page in each address is tested, or `/`. `keep_audits=False` keeps only each row's summary,
     which saves memory. `on_progress` hears how many are done, and of how many.
     """
-    expect, given, listed = (
-        read_expectations(expect),
-        list(texts(sources, "sources")),
-        list(texts(sites, "sites")),
-    )
-    names: dict[str, str] = getattr(sites, "names", {})
+    expect, given, listed = read_expectations(expect), list(texts(sources, "sources")), Intake(sites, "sites")
     everything, done = [*given, *listed], count(1)
     split_url(path or "/")
 
@@ -75,12 +72,12 @@ def audit_sites(
             )
         return site_row(source, found, keep_audits)
 
+    def named(entry: str, row: SiteRow | Failure) -> SiteRow | Failure:
+        if not isinstance(entry, SiteEntry):
+            return row
+        if entry.place and not entry:
+            return Failure("", InvalidParameter(f"{entry.place}: the row names no site."), entry.client)
+        return replace(row, name=entry.client)
+
     rows = each(everything, job, lambda: on_progress(next(done), len(everything)) if on_progress else None)
-    blanks = rows_without_site(sites)
-
-    def named(row: SiteRow | Failure) -> SiteRow | Failure:
-        if not row.source and (blank := next(blanks, None)) and blank.place:
-            return Failure("", InvalidParameter(f"{blank.place}: the row names no site."), blank.client)
-        return replace(row, name=names.get(row.source, ""))
-
-    return batch_of(map(named, rows), sites)
+    return batch_of(map(named, everything, rows), listed)

@@ -25,10 +25,10 @@ class Rows(Generic[T]):
         self._keep(zlib.compress(json.dumps(block).encode(), 1) for block in blocks)
         self.answers = list(numbers)
 
-    def __iter__(self) -> Iterator[tuple[str, int]]:
-        """Each URL, with the place of its answer in `answers`."""
+    def __iter__(self) -> Iterator[tuple[str, T]]:
         for block in self._blocks():
-            yield from json.loads(zlib.decompress(block))
+            for url, number in json.loads(zlib.decompress(block)):
+                yield url, self.answers[number]
 
     def _keep(self, blocks: Iterable[bytes]) -> None:
         self._file = tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115

@@ -1,50 +1,37 @@
-"""Checked URLs as CSV."""
+"""A check as CSV."""
 
 import csv
+from collections.abc import Iterator
 from functools import lru_cache
 from types import SimpleNamespace
 from typing import IO
 
 from ..._base.escaping import cell, doubts_text
-from ..._base.values import Rule
-from .bulk import UrlCheck
-from .job import Check, Verdicts
+from ..._core.uses import USES
+from ..client.panel import Ruling
+from ..client.result import Permission
+from .result import Check, rulings
+
+_COLUMNS = ("url", "user_agent", "allowed", "line", "rule", "state", *USES.values(), "doubts")
 
 
-def write_checks(check: Check, only: bool | None, out: IO[str]) -> None:
+def write_check_csv(check: Check, only: bool | None, out: IO[str]) -> None:
     """Most URLs get the same answers, so the rest of their rows is written out once."""
+    if check.robots:
+        check.robots.require_readable()  # Rows of an outage's verdicts would pass for the site's policy.
     as_line = csv.writer(SimpleNamespace(write=str)).writerow  # It returns what `write` does.
-    # The column is there only when it has something to say, so that a sure result keeps its five.
-    doubts = [cell(doubts_text(check.doubts))] if check.doubts else []
+
+    def cells(one: Permission) -> Iterator[str]:
+        yield from ("", one.user_agent, str(one.allowed).lower())
+        yield from (str(one.rule.line), str(one.rule)) if one.rule else ("", "")
+        yield from (one.state, *one.uses.values())
+        yield doubts_text(dict.fromkeys((*one.doubts, *check._shared_doubts)))
 
     @lru_cache(maxsize=1024)
-    def row_ends(verdicts: Verdicts, stated: tuple[str, ...]) -> list[str]:
-        return [
-            as_line(
-                ("", cell(name), str(allowed).lower(), *_cited(rule), *stated[place : place + 1], *doubts)
-            )
-            for place, (name, allowed, rule) in enumerate(verdicts)
-            if only in (None, allowed)
-        ]
+    def row_ends(ruling: Ruling) -> list[str]:
+        return [as_line(map(cell, cells(one))) for one in ruling.permissions if only in (None, one.allowed)]
 
-    out.write(
-        as_line(
-            (
-                "url",
-                "user_agent",
-                "allowed",
-                "line",
-                "rule",
-                *filter(None, [check.use]),
-                *["doubts"] * len(doubts),
-            )
-        )
-    )
-    for url, verdicts in check.by_url():
+    out.write(as_line(_COLUMNS))
+    for url, ruling in rulings(check):
         start = as_line([cell(url)]).removesuffix("\r\n")
-        stated = tuple(check.uses(UrlCheck(url, *one))[check.use] for one in verdicts) if check.use else ()
-        out.write("".join([start + end for end in row_ends(verdicts, stated)]))
-
-
-def _cited(rule: Rule | None) -> tuple[object, str]:
-    return (rule.line, cell(str(rule))) if rule else ("", "")
+        out.write("".join([start + end for end in row_ends(ruling)]))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..._base.addresses import Origin
-from ..._base.arguments import one_text
+from ..._base.arguments import is_url_object, one_text
 from ..._base.errors import InvalidParameter, MaycrawlError
 from ..._base.values import Fetched
 from ..._core.names import mistake_in
@@ -15,7 +15,8 @@ from ..._io.site import HOST_LIMIT
 from .copy_folder import CopyFolder
 from .judges import Judges, request_for
 from .origins import Fetch, Origins
-from .permissions import Permission, read_heed, with_response
+from .permissions import read_heed, with_response
+from .result import Permission
 
 
 class Client:
@@ -60,11 +61,11 @@ class Client:
         try:
             url, (origin, path) = request_for(url)
         except MaycrawlError as error:
-            return self._judges.refusals(url, error)[0]
+            return next(self._judges.refusal(error).on(url))
         if ready := self._judges.ready(origin):
-            found = ready[0].permission(url, path)
+            found = ready.judges[0].permission(url, path)
         else:
-            [found] = self._judges.answers(url, origin, path, self._judges.origins.ask(origin).result())
+            [found] = self._judges.ruling(origin, path, self._judges.origins.ask(origin).result()).on(url)
         return found if headers is None and html is None else with_response(found, headers, html, self._heed)
 
     async def may_async(self, url: str, headers: Any = None, html: str | bytes | None = None) -> Permission:
@@ -74,19 +75,21 @@ class Client:
         try:
             url, (origin, path) = request_for(url)
         except MaycrawlError as error:
-            return self._judges.refusals(url, error)[0]
+            return next(self._judges.refusal(error).on(url))
         if ready := self._judges.ready(origin):
-            found = ready[0].permission(url, path)
+            found = ready.judges[0].permission(url, path)
         else:
             known = await asyncio.wrap_future(self._judges.origins.ask(origin))
-            [found] = await asyncio.to_thread(self._judges.answers, url, origin, path, known)
+            [found] = (await asyncio.to_thread(self._judges.ruling, origin, path, known)).on(url)
         if headers is None and html is None:
             return found
         return await asyncio.to_thread(with_response, found, headers, html, self._heed)
 
     def may_all(self, urls: Iterable[str] | str) -> Iterator[Permission]:
         """The answers for any number of URLs, in order, as they come. Many hosts are asked at once."""
-        return (found for [found] in self._judges.stream(urls))
+        is_one = isinstance(urls, str | bytes) or is_url_object(urls) or not isinstance(urls, Iterable)
+        given: Iterable[Any] = [urls] if is_one else urls
+        return (found for url, ruling in self._judges.stream(given) for found in ruling.on(url))
 
     def _fetch(self, origin: Origin) -> Fetched:
         from ..._net.fetcher import Fetcher

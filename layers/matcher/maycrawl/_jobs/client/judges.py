@@ -1,17 +1,17 @@
 """From a URL and what is known of its origin to each crawler's permission."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
 from ..._base.addresses import request_of
-from ..._base.arguments import is_url_object, url_text
+from ..._base.arguments import url_text
 from ..._base.bounded import BoundedMap
 from ..._base.errors import AddressRefused, InvalidParameter, MaycrawlError
 from ..._base.results import Doubt
-from ..._core.agents import identify
+from ..._robots import document_of
 from .copies import Knowledge
 from .origins import Origins
-from .permissions import Judge, Permission, UrlState, no_answer
+from .panel import Panel, Ruling, no_answers
+from .result import UrlState
 
 _MAX_BYTES = 48_000_000
 _BYTES_A_FILE, _BYTES_A_BYTE = 12_000, 30
@@ -21,50 +21,43 @@ _BYTES_A_FILE, _BYTES_A_BYTE = 12_000, 30
 class Judges:
     def __init__(self, origins: Origins, user_agents: Sequence[str], heed: dict[str, str]) -> None:
         self.origins, self._user_agents, self._heed = origins, user_agents, heed
-        self._parsed: BoundedMap[tuple[Knowledge, list[Judge]]] = BoundedMap(_MAX_BYTES)
+        self._parsed: BoundedMap[tuple[Knowledge, Panel | None]] = BoundedMap(_MAX_BYTES)
 
-    def ready(self, origin: str) -> list[Judge] | None:
-        """Those that can answer at once, with no fetching or parsing."""
+    def ready(self, origin: str) -> Panel | None:
+        """If it can answer at once, with no fetching or parsing."""
         parsed = self._parsed.get(origin)
         return parsed[1] if parsed and parsed[0] is self.origins.current(origin) else None
 
-    def of(self, origin: str, known: Knowledge) -> list[Judge]:
-        """None of them where there is nothing to go by."""
+    def panel(self, origin: str, known: Knowledge) -> Panel | None:
+        """None where there is nothing to go by."""
         parsed = self._parsed.get(origin)
         if parsed and parsed[0] is known:
             return parsed[1]
-        robots, doubts = known.robots()
-        judges = [Judge(robots, name, self._heed, doubts) for name in self._user_agents] if robots else []
-        self._parsed.put(
-            origin,
-            (known, judges),
-            _BYTES_A_FILE + _BYTES_A_BYTE * (robots.size if robots else 0) + 1000 * len(judges),
-        )
-        return judges
+        (robots, doubts), panel, size = known.robots(), None, _BYTES_A_FILE
+        if robots:
+            agents = list(map(document_of(robots).identify_sent, self._user_agents))
+            panel = Panel(robots, agents, self._heed, doubts)
+            size += _BYTES_A_BYTE * robots.size + 1000 * len(agents)
+        self._parsed.put(origin, (known, panel), size)
+        return panel
 
-    def answers(self, url: str, origin: str, path: str, known: Knowledge) -> list[Permission]:
-        if judges := self.of(origin, known):
-            return [judge.permission(url, path) for judge in judges]
+    def ruling(self, origin: str, path: str, known: Knowledge) -> Ruling:
+        if panel := self.panel(origin, known):
+            return panel.ruling(path)
         assert known.obstacle
         is_refused = known.obstacle.code == "address-refused"
-        return self._no_answers(url, "address-refused" if is_refused else "unknown", known.obstacle)
+        return no_answers(self._user_agents, "address-refused" if is_refused else "unknown", known.obstacle)
 
-    def refusals(self, url: str, error: MaycrawlError) -> list[Permission]:
+    def refusal(self, error: MaycrawlError) -> Ruling:
         state: UrlState = "address-refused" if isinstance(error, AddressRefused) else "invalid-url"
-        return self._no_answers(url, state, Doubt(state, str(error)))
+        return no_answers(self._user_agents, state, Doubt(state, str(error)))
 
-    def stream(self, urls: Iterable[str] | str) -> Iterator[list[Permission]]:
-        """For each URL in order, each crawler's permission."""
-        is_one = isinstance(urls, str | bytes) or is_url_object(urls) or not isinstance(urls, Iterable)
-        given: Iterable[Any] = [urls] if is_one else urls
-        for (url, request), known in self.origins.ahead(map(_with_origin, given)):
+    def stream(self, urls: Iterable[str]) -> Iterator[tuple[str, Ruling]]:
+        for (url, request), known in self.origins.ahead(map(_with_origin, urls)):
             if isinstance(request, MaycrawlError):
-                yield self.refusals(url, request)
+                yield url, self.refusal(request)
             elif known:
-                yield self.answers(url, *request, known)
-
-    def _no_answers(self, url: str, state: UrlState, doubt: Doubt) -> list[Permission]:
-        return [no_answer(url, identify(name).name, state, doubt) for name in self._user_agents]
+                yield url, self.ruling(*request, known)
 
 
 def request_for(given: object) -> tuple[str, tuple[str, str]]:

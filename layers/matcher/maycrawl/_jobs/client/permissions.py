@@ -1,22 +1,19 @@
 """A crawler's question about one URL: may I fetch it, and may I use it? No I/O."""
 
-import hashlib
 import re
 from collections.abc import Iterable
-from datetime import datetime
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from ..._base.errors import InvalidParameter
-from ..._base.results import Doubt, Status, status_of
-from ..._base.values import Rule, State
+from ..._base.results import Doubt
+from ..._base.values import Rule
 from ..._base.wording import comma_list, quoted
 from ..._catalog import PURPOSES, by_token, other_names, select, unconfirmed
 from ..._core.agents import Agent, identify
 from ..._core.names import likely_meant
-from ..._core.uses import Answer, Licence, Statement, answers_of
+from ..._core.uses import Consent, Statement, consent_in
 from ..._robots import Robots, document_of, uses_of
-
-UrlState = State | Literal["invalid-url", "address-refused", "unknown"]
+from .result import Permission
 
 _USE_OF_PURPOSE = {
     "ai-training": "ai-train",
@@ -25,42 +22,6 @@ _USE_OF_PURPOSE = {
     "search": "search",
 }
 _PLACE = re.compile(r"[^<\n]{1,4096}\.[a-z]{2,5}|(?:https?:/)?/[^<\s]{1,4096}", re.IGNORECASE)
-
-
-class Permission(NamedTuple):
-    """Whether a crawler may fetch a URL, and what the site states about using it.
-
-    In an `if`, it counts as `allowed` does.
-    """
-
-    url: str
-    user_agent: str
-    allowed: bool
-    state: UrlState
-    """Of the site's robots.txt. Only with `ok` is a no the site's own refusal."""
-    rule: Rule | None
-    crawl_delay: float | None
-    uses: dict[str, Answer]
-    """For `ai-train`, `ai-input` and `search`: `permitted`, `refused` or `unstated`."""
-    statements: tuple[Statement, ...]
-    """Where each of those was said."""
-    licences: tuple[Licence, ...]
-    digest: str | None
-    """The SHA-256 of the robots.txt that the answer rests on."""
-    fetched_at: datetime | None
-    doubts: tuple[Doubt, ...]
-
-    def __bool__(self) -> bool:
-        return self.allowed
-
-    @property
-    def status(self) -> Status:
-        return status_of(not self.allowed and self.state == "ok", self.doubts)
-
-
-def no_answer(url: str, user_agent: str, state: UrlState, doubt: Doubt) -> Permission:
-    """Without a file to go by, the answer is no."""
-    return Permission(url, user_agent, False, state, None, None, answers_of(()), (), (), None, None, (doubt,))
 
 
 def read_heed(words: Iterable[str] | str) -> dict[str, str]:
@@ -82,10 +43,10 @@ class Judge:
     """One file's answers to one crawler. What is the same for every path is worked out once."""
 
     def __init__(
-        self, robots: Robots, user_agent: str, heed: dict[str, str], doubts: Iterable[Doubt] = ()
+        self, robots: Robots, agent: Agent, heed: dict[str, str], doubts: Iterable[Doubt] = ()
     ) -> None:
         self._document = document = document_of(robots)
-        self._agent = agent = document.identify_sent(user_agent)
+        self.agent = agent
         self._uses = uses = uses_of(robots)
         # Crawlers with the same rules are asked once, under the first of their names.
         heeded = {
@@ -93,27 +54,28 @@ class Judge:
             for one, use in ((identify(name), use) for name, use in reversed(heed.items()))
         }
         self._heeded: list[tuple[Agent, str]] = [(one, use) for (_, _, use), one in heeded.items()]
-        self._depends_on_path = bool(heed) or uses.depends_on_path(agent)
-        self._stated: dict[bool, tuple[dict[str, Answer], tuple[Statement, ...]]] = {}
+        self.depends_on_path = bool(heed) or uses.depends_on_path(agent)
+        self._stated: dict[bool, tuple[dict[str, Consent], tuple[Statement, ...]]] = {}
         self._delay, self._licences = document.crawl_delay(agent), uses.licences(agent)
-        self._digest = hashlib.sha256(document.given).hexdigest() if document.state == "ok" else None
+        self._digest = document.sha256 if document.state == "ok" else None
         self._fetched_at = robots.source.fetched_at if robots.source else None
         self._doubts = (*robots.doubts, *doubts, *uses.doubts(agent))
-        self.worst_steps = sum(one.worst_steps for one in document.policy(agent)) + uses.worst_steps(agent)
 
     def permission(self, url: str, path: str) -> Permission:
-        allowed, clause = self._document.allows(self._agent, path)
-        if self._depends_on_path or allowed not in self._stated:
-            statements = (*self._uses.statements(self._agent, path, allowed), *self._blocks(path))
-            stated = self._stated[allowed] = answers_of(statements), statements
-        else:
-            stated = self._stated[allowed]
+        allowed, clause = self._document.allows(self.agent, path)
+        return self.explained(url, path, allowed, clause and clause.rule)
+
+    def explained(self, url: str, path: str, allowed: bool, rule: Rule | None) -> Permission:
+        """For a verdict that is known already."""
+        if self.depends_on_path or not (stated := self._stated.get(allowed)):
+            statements = self.statements(path, allowed)
+            stated = self._stated[allowed] = consent_in(statements), statements
         return Permission(
             url,
-            self._agent.name,
+            self.agent.name,
             allowed,
             self._document.state,
-            clause and clause.rule,
+            rule,
             self._delay,
             stated[0].copy(),
             stated[1],
@@ -122,6 +84,9 @@ class Judge:
             self._fetched_at,
             self._doubts,
         )
+
+    def statements(self, path: str, allowed: bool) -> tuple[Statement, ...]:
+        return (*self._uses.statements(self.agent, path, allowed), *self._blocks(path))
 
     def _blocks(self, path: str) -> Iterable[Statement]:
         for agent, use in self._heeded:
@@ -145,4 +110,4 @@ def with_response(
         )
         doubts.append(Doubt("signal-not-read", message))
     statements = (*found.statements, *own)
-    return found._replace(uses=answers_of(statements), statements=statements, doubts=(*found.doubts, *doubts))
+    return found._replace(uses=consent_in(statements), statements=statements, doubts=(*found.doubts, *doubts))

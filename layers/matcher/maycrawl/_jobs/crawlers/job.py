@@ -1,26 +1,14 @@
 """Listing and filtering the catalog."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
 
 from ..._base.errors import InvalidParameter
-from ..._base.results import Doubt, Status
 from ..._base.wording import comma_list, unknown
-from ..._catalog import PURPOSES, Crawler, OtherName, all_other_names, crawlers
+from ..._catalog import PURPOSES, all_other_names, crawlers
+from .result import CrawlerList
 
 Words = Iterable[str] | str
 _COMPLIANCE = ("honours", "may-ignore", "ignores", "unstated")
-
-
-@dataclass(frozen=True)
-class CrawlerList:
-    """The entries of the catalog that pass some filters."""
-
-    crawlers: tuple[Crawler, ...]
-    other_names: tuple[OtherName, ...] | None
-    """None unless they were asked for."""
-    doubts: tuple[Doubt, ...] = ()
-    status: Status = Status.GOOD
 
 
 def list_crawlers(

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import IO
 
 from ..._base.escaping import cell
-from ..._base.size_limit import Json, flat
-from .job import CrawlerList
+from ..._base.plain import flat
+from ..._base.size_limit import Json
+from .result import CrawlerList
 
 COLUMNS = ("name", "operator", "purpose", "status", "kind", "compliance", "note", "source_url", "checked")
 

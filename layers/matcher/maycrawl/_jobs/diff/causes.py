@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from ..._base.values import Rule
 from ..._base.wording import counted, listed, quoted
-from ..._catalog import MAJOR_SEARCH, PURPOSES, by_token, major_first, select
+from ..._catalog import MAJOR_SEARCH, major_first, select
+from ..._catalog.who import who
 from ..._core.agents import identify
 from ..._core.document import Document
 from ..._core.matcher import RuleSet
@@ -209,22 +210,3 @@ def _whom(names: Sequence[str], exceptions: Callable[[], list[str]]) -> str:
     parts += [counted(rest, "other crawler" if parts else "crawler")] * bool(rest)
     major = [name for name in MAJOR_SEARCH if name in names]
     return listed(parts, len(parts)) + (f", including {listed(major)}" if major else "")
-
-
-def who(names: Iterable[str]) -> tuple[str, ...]:
-    """A catalog crawler is named, or covered by "all". It is never left to a count."""
-    by_purpose: dict[str, list[str]] = {purpose: [] for purpose in (*PURPOSES, "")}
-    for name in major_first(names):
-        crawler = by_token().get(name.lower())
-        by_purpose[crawler.purpose if crawler else ""].append(name)
-    others = sorted(by_purpose.pop(""), key=lambda name: name != "*")
-    lines = []
-    for purpose, theirs in by_purpose.items():
-        if len(theirs) == len(select(purpose)):
-            major = [name for name in theirs if name in MAJOR_SEARCH]
-            lines.append(
-                f"{PURPOSES[purpose]}: all {len(theirs)}" + (f", with {listed(major)}" if major else "")
-            )
-        elif theirs:
-            lines.append(f"{PURPOSES[purpose]}: {listed(theirs, len(theirs))}")
-    return (*lines, *([f"Not in the catalog: {listed(others, 8)}"] if others else []))

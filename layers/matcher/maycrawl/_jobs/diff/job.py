@@ -1,48 +1,23 @@
 """What an edit changes, for whom, over all paths."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import get_args
 
 from ..._base.errors import InvalidParameter
-from ..._base.results import Doubt, Status, status_of
 from ..._core.dialects import REAL_DIALECTS, dialect_named
 from ..._core.document import Document
 from ..._core.doubts import WORK_BUDGET_DOUBT, file_doubts
 from ..._core.outcomes import is_absent
 from ..._lint.registry import known_words
-from ..._proof.changes import Change, access_changes
+from ..._proof.changes import access_changes
 from ..._proof.reasoning import Reasoner
-from ..._proof.settings import Kind, SettingChange, setting_changes
+from ..._proof.settings import Kind, setting_changes
 from ..._robots import Robots, as_robots, document_of
-from .causes import Affected, by_cause
-from .impact import Impact, impact
-
-
-@dataclass(frozen=True, slots=True)
-class Diff:
-    """Every change between two files in what a crawler may fetch, and in their other settings."""
-
-    equivalent: bool
-    """Proven: no crawler's access differs on any path. `other_changes` do not count."""
-    complete: bool
-    changes: tuple[Change, ...]
-    other_changes: tuple[SettingChange, ...]
-    summary: tuple[Affected, ...] = ()
-    """The changes again, one entry for each cause."""
-    notes: tuple[str, ...] = ()
-    """Why a side may not be the file that its owner has in mind."""
-    pages: Impact | None = None
-    """Which of the given URLs open or close, if any were given."""
-    fail_on: frozenset[str] = frozenset()
-    """The kinds of `other_changes` that count as a finding."""
-    doubts: tuple[Doubt, ...] = ()
-
-    @property
-    def status(self) -> Status:
-        return status_of(
-            self.changes or any(one.kind in self.fail_on for one in self.other_changes), self.doubts
-        )
+from ..check.question import Urls
+from .causes import by_cause
+from .impact import impact_on
+from .result import Diff
 
 
 def diff(
@@ -71,8 +46,9 @@ def diff(
     found = replace(compare(before, after, dialect, Reasoner(before, after)), fail_on=failing)
     if urls is None:
         return found
-    pages = impact(old, new, urls, dialect)
-    doubts, notes = dict.fromkeys((*found.doubts, *pages.doubts)), (*found.notes, *getattr(urls, "notes", ()))
+    listed = Urls(urls)
+    pages = impact_on(listed, old, new, dialect)
+    doubts, notes = dict.fromkeys((*found.doubts, *pages.doubts)), (*found.notes, *listed.notes)
     return replace(found, pages=pages, doubts=tuple(doubts), notes=notes)
 
 
@@ -87,10 +63,10 @@ def compare(old: Document, new: Document, dialect: str | None, reasoner: Reasone
     others, has_all_others = setting_changes(old, new, Reasoner())
     complete &= has_all_others
     doubts = (*file_doubts(old, "The old file"), *file_doubts(new, "The new file"))
-    notes = (*_absence(old, "old"), *_absence(new, "new"), *(doubt.message for doubt in doubts))
-    doubts += (WORK_BUDGET_DOUBT,) * (not complete)
-    summary = by_cause(old, new, changes)
-    return Diff(complete and not changes, complete, changes, others, summary, notes, doubts=doubts)
+    notes = (*_absence(old, "old"), *_absence(new, "new"))
+    if not complete:
+        doubts += (WORK_BUDGET_DOUBT,)
+    return Diff(changes, complete, others, by_cause(old, new, changes), notes, doubts=doubts)
 
 
 def _absence(document: Document, side: str) -> Iterator[str]:

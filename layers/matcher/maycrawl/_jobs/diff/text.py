@@ -1,17 +1,12 @@
 """A diff for people: as lines for a terminal or a mail, and as Markdown for a pull request."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from ..._base.errors import InvalidParameter
 from ..._base.escaping import markdown
-from ..._base.wording import counted, listed, printable
-from ..._catalog import major_first
-from ..fix.job import Fix
-from ..fix.repair import Repair
-from .causes import effect_in_words
-from .impact import Impact
-from .job import Diff
+from ..._base.wording import counted, printable
+from .result import Changes, Diff, Impact
 
 _PAGES_LISTED = 20
 
@@ -22,26 +17,9 @@ class TextLine(NamedTuple):
     tone: Literal["", "heading", "allowed", "blocked", "warning"] = ""
 
 
-def repair_lines(repairs: Iterable[Repair]) -> Iterator[TextLine]:
-    for repair in repairs:
-        yield TextLine(f"Line {repair.line} [{repair.code}]", 0, "heading")
-        for sign, text in (("-", repair.before), ("+", repair.after)):
-            yield from (TextLine(f"{sign} {line}", 1) for line in text.splitlines())
-        if repair.risk:
-            yield TextLine(f"Risk: {repair.risk}", 1, "warning")
-        for affected in repair.summary:
-            whom = listed(major_first(affected.user_agents))
-            yield from (TextLine(f"For {whom}: {one.text}", 1, "warning") for one in affected.effects)
-        yield from (TextLine(text, 1, "warning") for text in repair.other_changes)
-        if not (repair.summary or repair.other_changes):
-            yield TextLine(
-                "This changes nothing for any crawler" + ("." if repair.safe else " in its own dialect."), 1
-            )
-
-
-def change_lines(result: Diff | Fix) -> Iterator[TextLine]:
+def change_lines(result: Changes) -> Iterator[TextLine]:
     if result.summary:
-        yield TextLine(effect_in_words(result.summary, result.other_changes, result.complete))
+        yield TextLine(result.effect)
     for affected in result.summary:
         yield from (TextLine(line, 0, "heading") for line in affected.who)
         yield from (
@@ -53,8 +31,7 @@ def change_lines(result: Diff | Fix) -> Iterator[TextLine]:
 
 
 def diff_lines(diff: Diff) -> Iterator[TextLine]:
-    doubted = {doubt.message for doubt in diff.doubts}
-    yield from (TextLine(note, 0, "warning") for note in diff.notes if note not in doubted)
+    yield from (TextLine(note, 0, "warning") for note in diff.notes)
     yield from (TextLine(f"Not sure: {doubt.message}", 0, "warning") for doubt in diff.doubts)
     if diff.equivalent:
         yield TextLine("Equivalent: no crawler's access changes on any path.", 0, "allowed")
@@ -82,12 +59,6 @@ def _impact_lines(impact: Impact) -> Iterator[TextLine]:
         yield from (TextLine(url, 1) for url in change.urls[:_PAGES_LISTED])
         if len(change.urls) > _PAGES_LISTED:
             yield TextLine(f"and {len(change.urls) - _PAGES_LISTED:,} more, which --json lists", 1)
-    if impact.other_origin:
-        yield TextLine(
-            f"{impact.other_origin:,} more are on another origin, which the file does not govern.",
-            0,
-            "warning",
-        )
 
 
 def to_text(diff: Diff) -> str:

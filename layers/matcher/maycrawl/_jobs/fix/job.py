@@ -5,10 +5,10 @@ them into the file, and `verify` judges the new bytes without trusting the edit.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ..._base.errors import FixRefused, InvalidParameter
-from ..._base.results import Doubt, Status, status_of
+from ..._base.results import Doubt
 from ..._base.wording import listed
 from ..._core.dialects import RFC9309
 from ..._core.document import Document
@@ -16,61 +16,19 @@ from ..._core.doubts import WORK_BUDGET_DOUBT, file_doubts
 from ..._core.kinds import WRONG_KINDS
 from ..._core.outcomes import is_absent, outcome
 from ..._lint.registry import all_rules, known_words
-from ..._proof.changes import Change
 from ..._proof.reasoning import Reasoner, Undecided
-from ..._proof.settings import SettingChange
 from ..._robots import Robots, document_of
-from ..diff.causes import Affected, effect_in_words
-from ..diff.job import Diff, compare
+from ..diff.job import compare
+from ..diff.result import Diff
 from .draft import refuse_over_limit
 from .edit import candidates
 from .notes import dropped_name_notes, managed_notes, name_doubts, notes
 from .plan import Plan
-from .repair import Repair, Repairer, read_repairs
+from .repair import Repairer, read_repairs
 from .request import Request, Words, read_scope, read_signals, read_sitemaps
+from .result import Fix
 from .signals import Signaller
 from .verify import fault
-
-
-@dataclass(frozen=True, slots=True)
-class Fix:
-    """An edited robots.txt, with what the edit changes."""
-
-    data: bytes
-    """The new file. Every byte that the edit did not touch is kept."""
-    changes: tuple[Change, ...]
-    complete: bool
-    """Whether `changes` lists all. The edit itself is always verified in full."""
-    notes: tuple[str, ...]
-    unmet: tuple[str, ...]
-    """Crawlers that were to be allowed and are not. A note says why."""
-    summary: tuple[Affected, ...] = ()
-    """The changes again, one entry for each cause."""
-    other_changes: tuple[SettingChange, ...] = ()
-    repairs: tuple[Repair, ...] = ()
-    doubts: tuple[Doubt, ...] = ()
-    original: bytes = b""
-    """The file as it was."""
-    source: str = ""
-    """What the file was called, or empty where its contents were given."""
-    is_new: bool = False
-    """There was no file before."""
-    is_written: bool = False
-    is_due: bool = False
-    """The file was only to be checked, and it needs this edit. That is a finding."""
-
-    @property
-    def status(self) -> Status:
-        return status_of(self.is_due, self.doubts)
-
-    @property
-    def effect(self) -> str:
-        """What the edit does, in plain words."""
-        return effect_in_words(self.summary, self.other_changes, self.complete)
-
-    @property
-    def text(self) -> str:
-        return self.data.decode("utf-8", "replace")
 
 
 def fix(
@@ -136,7 +94,7 @@ def fix(
                 "Nothing was changed."
             ),
         )
-    made = Diff(True, True, (), ()) if is_same else compare(old, new, None, Reasoner(old, new))
+    made = Diff((), True, (), ()) if is_same else compare(old, new, None, Reasoner(old, new))
     unmet = (*plan.unmet, *plan.tangled)
     doubts = [one for one in file_doubts(old) if not (one.code == "no-rule-read" and repairer.repairs)]
     doubts += (
@@ -145,13 +103,13 @@ def fix(
     doubts += name_doubts(repaired, request)
     doubts += [WORK_BUDGET_DOUBT] * (not repairer.is_finished)
     return Fix(
-        new.data,
         made.changes,
         made.complete,
+        made.other_changes,
+        made.summary,
+        new.data,
         tuple(said),
         unmet,
-        made.summary,
-        made.other_changes,
         tuple(repairer.repairs),
         tuple(doubts),
         old.data,

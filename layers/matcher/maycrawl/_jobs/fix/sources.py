@@ -6,14 +6,15 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from ..._base.arguments import texts
 from ..._base.batches import Batch, Failure, batch_of
 from ..._base.errors import InvalidParameter
+from ..._base.listed import Intake
 from ..._io.batch import each
 from ..._io.files import locked, replace_file
 from ..._io.sources import is_new_file, is_site, label, load
-from .job import Fix, fix
+from .job import fix
 from .policy import SitePolicy
+from .result import Fix
 
 
 def fix_sources(
@@ -34,7 +35,8 @@ def fix_sources(
         raise InvalidParameter(
             f"policy must be a SitePolicy, as in Config.policy, not {type(policy).__name__}."
         )
-    given, request = list(texts(sources, "sources")), (asdict(policy) if policy else {}) | request
+    listed = Intake(sources, "sources")
+    given, request = list(listed), (asdict(policy) if policy else {}) | request
     if write and check:
         raise InvalidParameter("Choose either --write or --check.")
     if write and not all(map(_is_file, given)):
@@ -56,7 +58,7 @@ def fix_sources(
             replace_file(path, result.data)
         return replace(result, is_written=True)
 
-    return batch_of(each(given, written if write else edited))
+    return batch_of(each(given, written if write else edited), listed)
 
 
 def _is_file(source: str) -> bool:

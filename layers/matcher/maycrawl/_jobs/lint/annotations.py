@@ -11,7 +11,7 @@ from ..._base.values import Edit, RobotsWarning
 from ..._base.version import __version__
 from ..._base.wording import printable
 from ..._lint.registry import all_rules
-from .job import Lint
+from .result import Lint
 
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
 _SARIF_LEVELS = {"error": "error", "warning": "warning", "info": "note"}

@@ -4,26 +4,15 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..._base.results import Doubt, Status, status_of
+from ..._base.results import status_of
 from ..._base.values import SEVERITIES, RobotsWarning
 from ..._core.doubts import WORK_BUDGET_DOUBT
 from ..._lint import BUDGETS_FOR_ALL, is_doubt
 from ..._lint.registry import all_rules, known_words
 from ..._robots import Robots, as_robots, inspection_of
+from .result import Lint
 
 Words = Iterable[str] | str
-
-
-class Lint(tuple[RobotsWarning, ...]):
-    """The warnings about one file, most severe first. It is a tuple with a few more attributes."""
-
-    robots: Robots
-    source: str
-    """What the file was called, or empty where its contents were given."""
-    counts: dict[str, int]
-    """By severity, of all that is not ignored, whether it is listed or not."""
-    doubts: tuple[Doubt, ...]
-    status: Status
 
 
 @dataclass(frozen=True)

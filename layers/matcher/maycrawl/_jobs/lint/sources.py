@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 
-from ..._base.arguments import texts
 from ..._base.batches import Batch, Failure, batch_of
+from ..._base.listed import Intake
 from ..._io.batch import each
 from ..._io.sources import load
-from .job import Lint, LintSettings, Words
+from .job import LintSettings, Words
+from .result import Lint
 
 
 def lint_sources(
@@ -18,7 +19,5 @@ def lint_sources(
     allow_private: bool = False,
 ) -> Batch[Lint | Failure]:
     """Lint several files or sites, given as for `load`. One that fails stops no other."""
-    settings = LintSettings.read(ignore, fail_on, min_severity)
-    return batch_of(
-        each(list(texts(sources, "sources")), lambda one: settings.run(load(one, allow_private), one))
-    )
+    settings, given = LintSettings.read(ignore, fail_on, min_severity), Intake(sources, "sources")
+    return batch_of(each(list(given), lambda one: settings.run(load(one, allow_private), one)), given)

@@ -7,7 +7,7 @@ from ..._base.values import RobotsWarning
 from ..._base.wording import counted
 from ..._core.outcomes import without_file
 from ..._lint import MAX_REPEATS
-from .job import Lint
+from .result import Lint
 
 _NOUNS = {"error": "error", "warning": "warning", "info": "note"}
 

@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterable, Iterator
 
 from ..._base.arguments import one_text, texts
-from ..._base.results import Doubt, Status, status_of
+from ..._base.listed import Listed, ReadList
+from ..._base.results import Doubt
 from ..._io.sources import label, read_bytes
 from ..._robots import Robots, as_robots, document_of
 from .reading import MAX_LIST_BYTES, ListedSite, pages_in, read_sites
@@ -19,10 +20,11 @@ def file_names(given: Iterable[FileName] | FileName) -> tuple[str, ...]:
     return tuple(texts((os.fspath(one) if isinstance(one, os.PathLike) else one for one in several), "files"))
 
 
-class UrlList:
+class UrlList(ReadList):
     """URLs that are read from files and sitemaps as you iterate.
 
-    Afterwards, `doubts` names all that could not be read. `check`, `diff` and `impact` take those over.
+    Afterwards, `doubts` names all that could not be read. Every job that is given the URLs takes those
+    over, even from a copy or a part of the list.
     """
 
     def __init__(
@@ -37,19 +39,18 @@ class UrlList:
         self._unread = tuple(
             one.source.url for one in robots if one.source and not document_of(one).is_readable
         )
-        self.doubts: tuple[Doubt, ...] = (Doubt("not-read", "The list has not been read to its end."),)
-        self.notes: tuple[str, ...] = ()
-        """What a reader should know about how the URLs were found. None of it is a doubt."""
-
-    @property
-    def status(self) -> Status:
-        return status_of(False, self.doubts)
+        self.doubts = (Doubt("not-read", "The list has not been read to its end."),)
 
     def _is_own(self, url: str) -> bool:
         """A file that was not fetched is taken to govern any URL."""
         return not self._origins or any(origin.governs(url) for origin in self._origins)
 
     def __iter__(self) -> Iterator[str]:
+        for url in map(Listed, self._read()):
+            url.source = self
+            yield url
+
+    def _read(self) -> Iterator[str]:
         remarks = Remarks()
         problems = [f"{url} could not be read, so its Sitemap lines are not known." for url in self._unread]
         for file in self._files:
@@ -69,7 +70,13 @@ class UrlList:
         self.notes = remarks.notes
 
 
-class SiteList:
+class SiteEntry(Listed):
+    __slots__ = ("client", "place")
+    client: str
+    place: str
+
+
+class SiteList(ReadList):
     """The sites in lists or exports, in their order. A cell that is no site stays, to be reported as such."""
 
     def __init__(self, rows: list[ListedSite], remarks: Remarks) -> None:
@@ -78,20 +85,14 @@ class SiteList:
         """The client's name for each site that has one, from a column such as Client or Name."""
         self.doubts, self.notes = remarks.doubts, remarks.notes
 
-    @property
-    def status(self) -> Status:
-        return status_of(False, self.doubts)
-
     def __iter__(self) -> Iterator[str]:
-        return (row.site for row in self._rows)
+        for site, client, place in self._rows:
+            entry = SiteEntry(site)
+            entry.source, entry.client, entry.place = self, client or self.names.get(site, ""), place
+            yield entry
 
     def __len__(self) -> int:
         return len(self._rows)
-
-
-def rows_without_site(sites: Iterable[str] | str) -> Iterator[ListedSite]:
-    """In their order. Only a `SiteList` knows them."""
-    return (row for row in sites._rows if not row.site) if isinstance(sites, SiteList) else iter(())
 
 
 def load_urls(

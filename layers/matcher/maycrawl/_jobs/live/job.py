@@ -1,44 +1,18 @@
 """Whether a site serves the file that its owner has just published."""
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import Literal
 
 from ..._base.octets import excerpt
-from ..._base.results import Doubt, Status, status_of
+from ..._base.results import Doubt
 from ..._base.wording import counted
 from ..._core.managed import CLOUDFLARE_BLOCK
 from ..._core.outcomes import is_absent
 from ..._robots import Robots, as_robots, document_of
-from ..diff.causes import effect_in_words
-from ..diff.job import Diff, diff
-
-LiveState = Literal["live", "not-yet", "changed", "unknown"]
+from ..diff.job import diff
+from .result import LiveCheck
 
 _LINES_LISTED = 40
 _WAIT = "Check where the file went, and clear your site's or CDN's cache."
-
-
-@dataclass(frozen=True, slots=True)
-class LiveCheck:
-    """How the file that a site serves compares with the one that it is meant to serve."""
-
-    state: LiveState
-    text: str
-    """The state, and how the files differ, in a few sentences."""
-    added: tuple[str, ...] = ()
-    """The first 40 lines that only the served file has."""
-    missing: tuple[str, ...] = ()
-    """The first 40 lines that only the new file has."""
-    diff: Diff | None = None
-    """From the new file to the served one, where they differ."""
-    doubts: tuple[Doubt, ...] = ()
-
-    @property
-    def status(self) -> Status:
-        """Added comments are no finding."""
-        matters = self.diff and (self.diff.changes or self.diff.other_changes)
-        return status_of(self.state == "not-yet" or matters, self.doubts)
 
 
 def check_live(
@@ -78,7 +52,7 @@ def check_live(
         "Not yet: the site serves another file." if may_be_old else "Changed on the way.",
         _how(len(added), len(missing)),
         *["Cloudflare adds its managed robots.txt."] * bool(added and CLOUDFLARE_BLOCK.search(served.data)),
-        effect_in_words(difference.summary, difference.other_changes, difference.complete),
+        difference.effect,
     ]
     return LiveCheck(
         "not-yet" if may_be_old else "changed",

@@ -184,7 +184,6 @@ class LogReader:
         return LogReport(
             lines=counts["requests"] + counts["unreadable"] + counts["others"],
             unreadable=counts["unreadable"],
-            first_unreadable=self._first_unreadable,
             without_user_agent=counts["without_agent"],
             other_host=counts["other_host"],
             before_since=counts["before"],

@@ -19,7 +19,6 @@ class LogReport:
 
     lines: int
     unreadable: int
-    first_unreadable: str | None
     without_user_agent: int
     other_host: int
     """Crawlers' requests to another host. They are in no other count, as are those before `since`."""

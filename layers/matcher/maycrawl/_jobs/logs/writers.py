@@ -1,12 +1,11 @@
 """A log report as JSON and as CSV."""
 
 import csv
-from datetime import datetime
 from typing import IO
 
 from ..._base.escaping import cell
-from ..._base.size_limit import Json, flat
-from ..audit.document import doubts_json, time_json
+from ..._base.plain import flat, plain
+from ..._base.size_limit import Json
 from .report import LogReport
 from .visits import Visits
 
@@ -28,24 +27,15 @@ _REFUSED_OPEN = ("refused_open_requests", "verified_refused_open_requests")
 
 
 def logs_json(report: LogReport) -> Json:
-    return flat(report) | {
-        "crawlers": list(map(_visits, report.crawlers)),
-        "other_crawlers": list(map(_visits, report.other_crawlers)),
-        "notes": list(report.notes),
-        "doubts": doubts_json(report.doubts),
-    }
+    everyone = {"crawlers": report.crawlers, "other_crawlers": report.other_crawlers}
+    visits = {name: list(map(_visits, some)) for name, some in everyone.items()}
+    return flat(report) | visits | {"doubts": plain(report.doubts)}
 
 
 def _visits(visits: Visits) -> Json:
-    fields = {name: getattr(visits, name) for name in (*_COLUMNS, *_REFUSED_OPEN, "paths_are_exact")}
-    times = {name: time_json(value) for name, value in fields.items() if isinstance(value, datetime)}
-    paths = [flat(one) | {"rule": one.rule and one.rule._asdict()} for one in visits.closed_paths]
-    return (
-        fields
-        | times
-        | {"identity": "claimed" if visits.verified_requests is None else "split", "closed_paths": paths}
-        | {"refused_open_paths": list(map(flat, visits.refused_open_paths))}
-    )
+    names = (*_COLUMNS, *_REFUSED_OPEN, "paths_are_exact", "closed_paths", "refused_open_paths")
+    fields = {name: plain(getattr(visits, name)) for name in names}
+    return fields | {"identity": "claimed" if visits.verified_requests is None else "split"}
 
 
 def write_visits(report: LogReport, out: IO[str]) -> None:

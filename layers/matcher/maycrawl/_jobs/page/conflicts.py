@@ -8,7 +8,8 @@ from ..._base.values import RobotsWarning
 from ..._base.wording import quoted
 from ..._core.preferences import Preferences
 from ..._core.signals import SIGNALS
-from .signals import RULES, Signal, warning
+from .result import Signal
+from .signals import RULES, warning
 
 _SPELLER = Speller(RULES, min_length=6)
 _REFUSAL = re.compile(r"\bno(?:index|follow|snippet|archive)\b")

@@ -1,19 +1,8 @@
-"""A page's report as JSON, and as rows of a table."""
+"""A page's report as rows of a table."""
 
-from ..._base.size_limit import Json, flat
 from ..._base.wording import listed
 from ..._catalog import major_first
-from ..audit.document import doubts_json, warning_json
-from .job import PageReport
-
-
-def page_json(report: PageReport) -> Json:
-    return flat(report) | {
-        "signals": list(map(flat, report.signals)),
-        "warnings": list(map(warning_json, report.warnings)),
-        "crawlers": [flat(row) | {"rule": row.rule and row.rule._asdict()} for row in report.crawlers],
-        "doubts": doubts_json(report.doubts),
-    }
+from .result import PageReport
 
 
 def crawler_rows(report: PageReport) -> list[list[str]]:

@@ -14,7 +14,7 @@ from ..._catalog import MAJOR_SEARCH, by_token
 from ..._core.agents import identify
 from ..._core.document import Document
 from .operators import addressed_to
-from .signals import Signal
+from .result import Signal
 
 
 def expects_indexable(expect: str | None) -> bool:

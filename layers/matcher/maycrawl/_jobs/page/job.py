@@ -1,12 +1,12 @@
 """One page: all that robots.txt, its headers, its tags and TDMRep ask of each crawler."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ..._base.octets import excerpt
 from ..._base.paths import sent_path
-from ..._base.results import Doubt, Status, status_of
-from ..._base.values import Fetched, RobotsWarning, Rule
+from ..._base.results import Doubt
+from ..._base.values import Fetched, RobotsWarning
 from ..._base.wording import listed, quoted
 from ..._catalog import Crawler, crawlers, major_first
 from ..._core.agents import identify
@@ -20,51 +20,8 @@ from .indexable import obstacles
 from .markup import Markup, markup_of
 from .operators import NOT_DOCUMENTED, Asked, addressed_to, asked_of, has
 from .refresh import refresh_target
-from .signals import MAX_SIGNALS, OwnSignals, Signal, file_signals, warning
-
-_DOUBT = "not-read"
-
-
-@dataclass(frozen=True, slots=True)
-class PageVerdict:
-    """What one page, and robots.txt, ask of one crawler."""
-
-    token: str
-    allowed: bool | None
-    """None where robots.txt could not be read, as `noindex` is where the page could not."""
-    rule: Rule | None
-    noindex: bool | None
-    """Whether the page addresses that rule to the crawler, which may not read it."""
-    indexing: str
-    snippets: str
-    ai_use: str
-
-
-@dataclass(frozen=True, slots=True)
-class PageReport:
-    """All that is asked of crawlers about one page."""
-
-    url: str
-    """After redirects."""
-    redirects: tuple[str, ...]
-    http_status: int | None
-    signals: tuple[Signal, ...]
-    tdm_reserved: bool | None
-    """The tag overrides the header, and that the file."""
-    warnings: tuple[RobotsWarning, ...]
-    crawlers: tuple[PageVerdict, ...]
-    obstacles: tuple[str, ...] = ()
-    """Where the page was expected to be indexable, a sentence for each reason why it is not."""
-    indexable: bool | None = None
-    """None where that was not asked, or is not sure."""
-    doubts: tuple[Doubt, ...] = ()
-    """Those with the code `not-read` are among the warnings too."""
-    refreshes_to: str | None = None
-    """Where a Refresh header or tag sends visitors. A page is indexable only if that one is too."""
-
-    @property
-    def status(self) -> Status:
-        return status_of(self.obstacles or any(one.code != _DOUBT for one in self.warnings), self.doubts)
+from .result import PageReport, PageVerdict, Signal
+from .signals import MAX_SIGNALS, OwnSignals, file_signals, warning
 
 
 def inspect_page(page: Fetched, robots: Robots, tdmrep: Fetched, must_be_indexable: bool) -> PageReport:
@@ -100,13 +57,7 @@ def inspect_page(page: Fetched, robots: Robots, tdmrep: Fetched, must_be_indexab
         one.value == "1" for one in signals if one.kind == "tdm-reservation" and one.value in ("0", "1")
     ]
     doubts = _doubts(page, markup, document, in_tdmrep is None, written.is_cut)
-    warnings = (
-        *(warning(doubt.code, doubt.message, "Mend that, or try again later.") for doubt in doubts),
-        *_hidden_noindex(rows),
-        *contradictions(signals, stated),
-        *faults(signals),
-        *written.warnings,
-    )
+    warnings = (*_hidden_noindex(rows), *contradictions(signals, stated), *faults(signals), *written.warnings)
     doubts += tuple(file_doubts(document, "The robots.txt")) if document.is_readable else ()
     found = tuple(obstacles(page, document, own)) if must_be_indexable else ()
     return PageReport(
@@ -186,4 +137,4 @@ def _doubts(
         and f"The rules of robots.txt are not known. {outcome(document.source)}",
         lacks_tdmrep and "/.well-known/tdmrep.json could not be read as a JSON array.",
     ]
-    return tuple(Doubt(_DOUBT, message) for message in messages if isinstance(message, str))
+    return tuple(Doubt("not-read", message) for message in messages if isinstance(message, str))

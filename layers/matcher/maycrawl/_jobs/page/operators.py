@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..._catalog import Crawler
-from .signals import Signal
+from .result import Signal
 
 NOT_DOCUMENTED = "not documented"
 NO_LIMIT = "no limit"

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from ..._base.octets import excerpt, is_web_page
 from ..._base.values import Fetched, RobotsWarning, Rule
@@ -13,6 +12,7 @@ from ..._core.dialects import RFC9309
 from ..._core.matcher import RuleSet
 from ..._core.signals import SIGNALS, read_statement
 from .markup import MetaTag
+from .result import Signal
 
 VALUED_RULES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
 RULES = (
@@ -45,21 +45,6 @@ _CRAWLER_NAME = re.compile(r"bot|spider|slurp|crawl")
 _RULE = rf"(?:{'|'.join(RULES)})(?![\w-])"
 _SPACE_FOR_COMMA = re.compile(rf"(?<=[^\s:])\s++(?={_RULE})")
 _STARTS_WITH_RULE = re.compile(rf"(?:[\w*-]++\s*+:\s*+)?{_RULE}")
-
-
-@dataclass(frozen=True, slots=True)
-class Signal:
-    """One thing that a page, or a file about it, asks of crawlers."""
-
-    kind: str
-    """`robots.txt`, `robots`, `tdm-reservation`, `tdm-policy`, `content-signal` or `content-usage`."""
-    source: str
-    """`robots.txt`, `tdmrep.json`, `header` or `meta`."""
-    where: str
-    name: str
-    value: str = ""
-    user_agent: str | None = None
-    """None where it speaks to everyone."""
 
 
 def warning(code: str, message: str, fix: str) -> RobotsWarning:

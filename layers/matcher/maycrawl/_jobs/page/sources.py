@@ -4,14 +4,16 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from ..._base.addresses import Origin, with_scheme
-from ..._base.arguments import one_text, texts
+from ..._base.arguments import one_text
 from ..._base.batches import Batch, Failure, batch_of
 from ..._base.errors import InvalidParameter, MaycrawlError
+from ..._base.listed import Intake
 from ..._base.values import Fetched
 from ..._io.site import fetch
 from ..._robots import Robots
 from .indexable import expects_indexable
-from .job import PageReport, inspect_page, with_target
+from .job import inspect_page, with_target
+from .result import PageReport
 
 
 def inspect(url: str, *, expect: str | None = None, allow_private: bool = False) -> PageReport:
@@ -27,16 +29,16 @@ def inspect_pages(
     urls: Iterable[str] | str, *, expect: str | None = None, allow_private: bool = False
 ) -> Batch[PageReport | Failure]:
     """The same as `inspect` for several pages, one after another. One that fails stops no other."""
-    inspector = _Inspector(expect, allow_private)
+    inspector, listed = _Inspector(expect, allow_private), Intake(urls, "urls")
     results: list[PageReport | Failure] = []
-    for url in list(texts(urls, "urls")):
+    for url in list(map(str, listed)):
         try:
             results.append(inspector.inspect(url))
         except MaycrawlError as error:
             results.append(Failure(url, error))
     if not results:
         raise InvalidParameter("Name a page.")
-    return batch_of(results)
+    return batch_of(results, listed)
 
 
 class _Inspector:

@@ -14,7 +14,8 @@ from ..._base.wording import quoted
 from ..._core.signals import SIGNALS, read_statement
 from ..._core.uses import USES, Statement
 from .markup import Markup, MetaTag, markup_of
-from .signals import RULES, OwnSignals, Signal
+from .result import Signal
+from .signals import RULES, OwnSignals
 
 _MAX_HTML_BYTES = 2 * 1024 * 1024
 _REFUSALS = {"noai": "ai-train", "noindex": "search", "none": "search"}

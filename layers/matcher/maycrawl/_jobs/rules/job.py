@@ -3,11 +3,10 @@
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 from ..._base.arguments import one_text
 from ..._base.errors import InvalidParameter
-from ..._base.results import Doubt, Status, status_of
+from ..._base.results import Doubt
 from ..._base.values import Question
 from ..._base.wording import listed, subject, unknown
 from ..._core.doubts import question_doubts
@@ -15,6 +14,7 @@ from ..._robots import Robots, as_robots, document_of
 from . import apache, caddy, nginx, worker
 from .choice import Choice, purpose_of
 from .plan import Plan, Server, plan_for
+from .result import ServerRules
 
 _SERVERS = {
     "nginx": nginx.SERVER,
@@ -30,27 +30,6 @@ _CAVEAT = (
 )
 _UNSAFE_IN_A_COMMENT = re.compile(r"[^A-Za-z0-9 .,:;/'\"()_-]")
 """Some servers expand variables, or join lines, before they look for comments."""
-
-
-@dataclass(frozen=True)
-class ServerRules:
-    """Configuration for one server, and what its owner should know before using it."""
-
-    server: str
-    text: str
-    """It starts with comments that say where it goes, and that repeat the doubts, the risk and the notes."""
-    user_agents: tuple[str, ...]
-    """The crawlers that are refused on some path."""
-    left_out: tuple[str, ...]
-    """The chosen control tokens, which send no requests."""
-    risk: str | None
-    """The harm that the rules could do to search results or link previews."""
-    notes: tuple[str, ...]
-    doubts: tuple[Doubt, ...]
-
-    @property
-    def status(self) -> Status:
-        return status_of(False, self.doubts)
 
 
 def server_rules(

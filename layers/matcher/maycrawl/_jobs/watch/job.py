@@ -6,22 +6,24 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from ..._base.addresses import Origin
-from ..._base.arguments import texts
 from ..._base.batches import Batch, Failure, batch_of
 from ..._base.errors import HostNotFound, InvalidParameter, MaycrawlError
+from ..._base.listed import Intake
 from ..._base.results import Status, status_of
 from ..._base.wording import quoted
 from ..._io import site as live
 from ..._io.batch import each
 from ..._robots import Robots
-from .versions import DayReport, SiteReport, Version, compared, on_day, report_on
+from .result import DayReport, SiteReport, Version
+from .versions import compared, on_day, report_on
 
 Folder = str | os.PathLike[str]
 
 
+@runtime_checkable
 class Store(Protocol):
     def latest(self, origin: Origin) -> Version | None: ...
     def add(self, origin: Origin, version: Version) -> None: ...
@@ -50,7 +52,7 @@ def watch(
                 if one.confirmed:
                     folder.confirm(Origin.parse(one.site), one.confirmed)
             return reports
-    if not hasattr(store, "latest"):
+    if not isinstance(store, Store):
         raise InvalidParameter(
             f"store must be a folder, or have latest and add. It is {type(store).__name__}."
         )
@@ -60,10 +62,9 @@ def watch(
         origin = Origin.parse(site)
         return report_on(origin, store.latest(origin), fetch(site))
 
-    distinct = list({_origin_or_text(site): site for site in texts(sites, "sites")}.values())
-    reports = batch_of(
-        (_failed(one) if isinstance(one, Failure) else one for one in each(distinct, look)), sites
-    )
+    listed = Intake(sites, "sites")
+    found = each(list({_origin_or_text(site): site for site in listed}.values()), look)
+    reports = batch_of((_failed(one) if isinstance(one, Failure) else one for one in found), listed)
     if report:
         report(reports)
     for one in reports:
@@ -76,15 +77,15 @@ def watch_history(sites: Iterable[str] | str, folder: Folder) -> Batch[SiteRepor
     """List the versions that `watch` kept in a folder, each with what it changed. Nothing is fetched."""
     from .state_folder import StateFolder
 
-    store, reports = StateFolder(Path(folder)), []
+    store, listed, reports = StateFolder(Path(folder)), Intake(sites, "sites"), []
     store.require_known_format()
-    for origin in map(Origin.parse, texts(sites, "sites")):
+    for origin in map(Origin.parse, listed):
         if not (versions := store.versions(origin)):
             raise InvalidParameter(f"{folder} holds no version of {origin}.")
         for earlier, version in zip([None, *versions], versions, strict=False):
             found = compared(origin, earlier, version)
             reports.append(replace(found, status=status_of(False, found.doubts)))  # The past is no finding.
-    return batch_of(reports, sites)
+    return batch_of(reports, listed)
 
 
 def watch_at(sites: Iterable[str] | str, folder: Folder, day: date | str) -> Batch[DayReport]:
@@ -95,10 +96,10 @@ def watch_at(sites: Iterable[str] | str, folder: Folder, day: date | str) -> Bat
         when = date.fromisoformat(day.strip()) if isinstance(day, str) else date(day.year, day.month, day.day)
     except ValueError:
         raise InvalidParameter(f"{quoted(str(day))} is no date. Write it as in 2026-01-31.") from None
-    store = StateFolder(Path(folder))
+    store, listed = StateFolder(Path(folder)), Intake(sites, "sites")
     store.require_known_format()
-    origins = map(Origin.parse, texts(sites, "sites"))
-    return batch_of((on_day(origin, store.versions(origin), when) for origin in origins), sites)
+    origins = map(Origin.parse, listed)
+    return batch_of((on_day(origin, store.versions(origin), when) for origin in origins), listed)
 
 
 def _origin_or_text(site: str) -> Origin | str:

@@ -23,7 +23,7 @@ from filelock import FileLock
 from ..._base.addresses import Origin
 from ..._base.errors import InvalidParameter
 from ..._io.files import replace_file
-from .versions import Version
+from .result import Version
 
 FORMAT = "1"
 

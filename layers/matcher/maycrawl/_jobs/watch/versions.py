@@ -1,77 +1,17 @@
 """The versions of a watched robots.txt, and what a new one changes."""
 
-import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from datetime import date, datetime
-from typing import Literal
+from dataclasses import replace
+from datetime import date
 
 from ..._base.addresses import Origin
 from ..._base.results import Doubt, Status, status_of
-from ..._base.values import Fetched
 from ..._core.doubts import WORK_BUDGET_DOUBT
 from ..._core.outcomes import is_absent, outcome
-from ..._robots import Robots, parse
-from ..audit.job import Audit, audit
-from ..diff.job import Diff, diff
-
-Event = Literal["baseline", "unchanged", "reworded", "changed", "unsure", "error"]
-
-
-@dataclass(frozen=True, slots=True)
-class Version:
-    """One state of a watched site's robots.txt."""
-
-    number: int
-    seen_at: datetime
-    data: bytes | None
-    """None where the site had no file."""
-    confirmed_at: datetime | None = None
-    """The last look that found it again. None if there was none, or if it was not recorded."""
-
-    @property
-    def last_seen(self) -> datetime:
-        return self.confirmed_at or self.seen_at
-
-    @property
-    def digest(self) -> str | None:
-        """The SHA-256 of the file's bytes, as `sha256sum` prints it."""
-        return None if self.data is None else hashlib.sha256(self.data).hexdigest()
-
-    def robots(self, origin: Origin) -> Robots:
-        state: Literal["ok", "missing"] = "missing" if self.data is None else "ok"
-        return parse(Fetched(f"{origin}/robots.txt", state, self.seen_at, body=self.data or b""))
-
-
-@dataclass(frozen=True, slots=True)
-class SiteReport:
-    """What one look at a watched site found."""
-
-    site: str
-    event: Event
-    detail: str
-    status: Status = Status.GOOD
-    version: Version | None = None
-    """A new one, to be kept."""
-    diff: Diff | None = None
-    doubts: tuple[Doubt, ...] = ()
-    confirmed: Version | None = None
-    """The kept version, where this look found it again."""
-
-
-@dataclass(frozen=True, slots=True)
-class DayReport:
-    """What a watched site's robots.txt said on one day, as far as the record shows."""
-
-    site: str
-    day: date
-    versions: tuple[tuple[Version, Audit], ...]
-    """Each with its audit. There are several if it changed on that day, and none if nothing is known."""
-    doubts: tuple[Doubt, ...]
-
-    @property
-    def status(self) -> Status:
-        return status_of(False, self.doubts)
+from ..._robots import Robots
+from ..audit.job import audit
+from ..diff.job import diff
+from .result import DayReport, SiteReport, Version
 
 
 def on_day(origin: Origin, versions: Sequence[Version], day: date) -> DayReport:

@@ -1,0 +1,77 @@
+"""Who gets into a site."""
+
+from dataclasses import dataclass, field
+
+from ..._base.results import Doubt, Status, status_of
+from ..._base.values import Basis, Level, Rule, Stance
+from ..._catalog import (
+    Crawler,
+)
+from ..._core.llms import Llms
+from ..._core.preferences import Preferences
+from ..._robots import Robots, document_of, inspection_of
+from .answer import Answer, plain_answer
+from .expectations import Expectation, Miss
+from .summary import PurposeSummary
+
+
+@dataclass(frozen=True, slots=True)
+class CrawlerVerdict:
+    """A catalog crawler's verdict on the audited path, and its access to the whole site."""
+
+    crawler: Crawler
+    allowed: bool
+    rule: Rule | None
+    basis: Basis
+    group: str | None
+    crawl_delay_seconds: float | None
+    access: Level
+    allowed_example: str | None
+    blocked_example: str | None
+    stance: Stance = "unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class NamedVerdict:
+    """The verdict and the access of a name in the file that is not in the catalog."""
+
+    token: str
+    reported_purpose: str | None
+    """What third parties say of it."""
+    allowed: bool
+    rule: Rule | None
+    basis: Basis
+    group: str | None
+    crawl_delay_seconds: float | None
+    access: Level
+    stance: Stance
+
+
+@dataclass(frozen=True, slots=True)
+class Audit:
+    """Who gets into a site: every crawler's verdict and access, summed up by purpose."""
+
+    path: str
+    robots: Robots
+    llms: Llms | None
+    crawlers: tuple[CrawlerVerdict, ...]
+    preferences: Preferences
+    summary: dict[str, PurposeSummary] = field(default_factory=dict, hash=False)
+    named: tuple[NamedVerdict, ...] = ()
+    """The first 2,000."""
+    named_count: int = 0
+    expectations: tuple[Expectation, ...] = ()
+    missed: tuple[Miss, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+
+    @property
+    def status(self) -> Status:
+        """A missed expectation is the finding."""
+        return status_of(any(miss.found != "unknown" for miss in self.missed), self.doubts)
+
+    @property
+    def answer(self) -> Answer:
+        """The whole site in plain words. It is worked out on demand, since it needs the warnings."""
+        stances = {row.crawler.token: row.stance for row in self.crawlers}
+        warnings = inspection_of(self.robots).warnings
+        return plain_answer(document_of(self.robots), stances, warnings, self.doubts)

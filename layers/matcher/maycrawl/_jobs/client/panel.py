@@ -1,0 +1,122 @@
+"""One file's answers to several crawlers. Those with the same rules are a cohort, and are matched once."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from ..._base.results import Doubt
+from ..._base.values import Rule
+from ..._core.agents import Agent, identify
+from ..._core.document import Document
+from ..._core.matcher import Clause, Policy, RuleSet
+from ..._core.uses import consent_in
+from ..._robots import Robots, document_of, uses_of
+from .permissions import Judge
+from .result import Permission, UrlState
+
+Answers = tuple[tuple[bool, Clause | None], ...]
+"""For one path: each cohort's verdict, and the clause that decides it."""
+
+
+class Cohorts:
+    """Groups that say the same are one cohort too, wherever they stand. Its first member answers for all."""
+
+    def __init__(self, document: Document, agents: Sequence[Agent]) -> None:
+        self._document = document
+        self._policies = [document.policy(agent) for agent in agents]
+        wording, places = cache(_wording), dict[object, int]()
+        self.index: list[int] = []
+        """Each agent's cohort."""
+        self._leaders: list[Agent] = []
+        self._leading: list[Policy] = []
+        for agent, policy in zip(agents, self._policies, strict=True):
+            self.index.append(places.setdefault((agent.dialect, wording(policy)), len(places)))
+            if len(places) > len(self._leaders):
+                self._leaders.append(agent)
+                self._leading.append(policy)
+        self._twins = cache(_twins)
+
+    @property
+    def worst_steps(self) -> int:
+        return sum(rule_set.worst_steps for policy in self._leading for rule_set in policy)
+
+    def answers(self, path: str) -> Answers:
+        allows = self._document.allows
+        return tuple([allows(agent, path) for agent in self._leaders])
+
+    def rule_for(self, member: int, clause: Clause | None) -> Rule | None:
+        """The member's own line, for the clause that decided in its cohort."""
+        leader, own = self._leading[self.index[member]], self._policies[member]
+        return clause and (clause.rule if own == leader else self._twins(leader[0], own[0])[clause])
+
+
+def _wording(policy: Policy) -> object:
+    """All that decides a verdict. Between several sets, ties go by line, so those stand for themselves."""
+    if len(policy) != 1:
+        return policy
+    return "\n".join(f"{one.strength} {one.allows} {one.pattern}" for one in policy[0].clauses)
+
+
+def _twins(leaders: RuleSet, own: RuleSet) -> dict[Clause, Rule]:
+    return {theirs: ours.rule for theirs, ours in zip(leaders.clauses, own.clauses, strict=True)}
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """Each crawler's permission, without the URL. Most URLs share theirs with many others."""
+
+    permissions: tuple[Permission, ...]
+
+    def on(self, url: str) -> Iterator[Permission]:
+        return (Permission(url, *one[1:6], one.uses.copy(), *one[7:]) for one in self.permissions)
+
+    @property
+    def is_set_apart(self) -> bool:
+        return self.permissions[0].state == "other-origin"
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self.permissions)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+
+class Panel:
+    def __init__(
+        self, robots: Robots, agents: Sequence[Agent], heed: dict[str, str], doubts: Iterable[Doubt] = ()
+    ) -> None:
+        self._robots, self._agents = robots, agents
+        self.judges = [Judge(robots, agent, heed, doubts) for agent in agents]
+        self._scoped = [member for member, judge in enumerate(self.judges) if judge.depends_on_path]
+        self._rulings: dict[object, Ruling] = {}
+        self._permissions: dict[object, Permission] = {}
+
+    @cached_property
+    def _cohorts(self) -> Cohorts:
+        return Cohorts(document_of(self._robots), self._agents)
+
+    @property
+    def worst_steps(self) -> int:
+        """What one short path can cost."""
+        return self._cohorts.worst_steps + sum(map(uses_of(self._robots).worst_steps, self._agents))
+
+    def ruling(self, path: str) -> Ruling:
+        answers, index = self._cohorts.answers(path), self._cohorts.index
+        stated = [self.judges[one].statements(path, answers[index[one]][0]) for one in self._scoped]
+        if not (ruling := self._rulings.get(key := (answers, *stated))):
+            ruling = self._rulings[key] = Ruling(tuple(self._permissions_for(path, answers)))
+        return ruling
+
+    def _permissions_for(self, path: str, answers: Answers) -> Iterator[Permission]:
+        """Each is kept once, since cohorts with many rules each give a great many rulings."""
+        for member, judge in enumerate(self.judges):
+            allowed, clause = answers[self._cohorts.index[member]]
+            found = judge.explained("", path, allowed, self._cohorts.rule_for(member, clause))
+            yield self._permissions.setdefault((member, allowed, clause, found.statements), found)
+
+
+def no_answers(user_agents: Iterable[str], state: UrlState, doubt: Doubt) -> Ruling:
+    """Without a file to go by, the answer is no."""
+    no = Permission("", "", False, state, None, None, consent_in(()), (), (), None, None, (doubt,))
+    return Ruling(tuple(no._replace(user_agent=identify(name).name) for name in user_agents))

@@ -1,0 +1,21 @@
+"""A fix as JSON."""
+
+from ..._base.plain import plain
+from ..._base.size_limit import Json, SizeLimit
+from ..diff.document import changes_json
+from .result import Fix
+
+
+def fix_json(fix: Fix, max_bytes: int | None = None) -> Json:
+    limit = SizeLimit(max_bytes)
+    document: Json = {
+        "text": None,
+        "notes": fix.notes,
+        "unmet": fix.unmet,
+        "changed": fix.data != fix.original,
+        "doubts": plain(fix.doubts),
+    }
+    limit.reserve(document)
+    document["text"] = limit.whole("text", fix.text)
+    document["repairs"] = limit.first("repairs", map(plain, fix.repairs))
+    return document | changes_json(fix, limit)

@@ -1,0 +1,37 @@
+"""An edited file."""
+
+from dataclasses import dataclass
+
+from ..._base.results import Doubt, Status, status_of
+from ..diff.result import Changes
+from .repair import Repair
+
+
+@dataclass(frozen=True, slots=True)
+class Fix(Changes):
+    """An edited robots.txt, with what the edit changes. The edit itself is always verified in full."""
+
+    data: bytes
+    """The new file. Every byte that the edit did not touch is kept."""
+    notes: tuple[str, ...]
+    unmet: tuple[str, ...]
+    """Crawlers that were to be allowed and are not. A note says why."""
+    repairs: tuple[Repair, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    original: bytes = b""
+    """The file as it was."""
+    source: str = ""
+    """What the file was called, or empty where its contents were given."""
+    is_new: bool = False
+    """There was no file before."""
+    is_written: bool = False
+    is_due: bool = False
+    """The file was only to be checked, and it needs this edit. That is a finding."""
+
+    @property
+    def status(self) -> Status:
+        return status_of(self.is_due, self.doubts)
+
+    @property
+    def text(self) -> str:
+        return self.data.decode("utf-8", "replace")
