@@ -77,7 +77,7 @@ def watch_sites(
     def report(reports: Sequence[SiteReport]) -> None:
         for one in reports:
             print(printable(f"{one.site}: {one.event}. {one.detail}"))
-            if one.diff:
+            if one.diff is not None:
                 mail.send(
                     f"robots.txt changed: {one.site}", f"{one.site}: {one.detail}\n\n{to_text(one.diff)}"
                 )

@@ -6,13 +6,13 @@ from typing import Generic, TypeVar
 
 from .errors import InvalidParameter, MaycrawlError
 from .listed import Intake
-from .results import Doubt, Result, Status, error_status, overall, status_of
+from .results import Doubt, Gate, Record, Result, Status, error_status, overall, status_of
 
 R = TypeVar("R", bound=Result)
 
 
 @dataclass(frozen=True, slots=True)
-class Failure:
+class Failure(Gate):
     """A source in a batch for which the job could not be done, with the error."""
 
     source: str
@@ -29,7 +29,7 @@ class Failure:
         return (Doubt(self.error.code, str(self.error)),)
 
 
-class Batch(tuple[R, ...], Generic[R]):
+class Batch(Record, tuple[R, ...], Generic[R]):
     """The results for several sources, in the order given. It is a tuple with a status and doubts."""
 
     list_doubts: tuple[Doubt, ...] = ()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Protocol
 
-from .errors import FileUnreadable, FixRefused, Interrupted, MaycrawlError
+from .errors import FileUnreadable, FixRefused, Interrupted, InvalidParameter, MaycrawlError
 
 
 class Status(IntEnum):
@@ -35,6 +35,24 @@ class Result(Protocol):
 
     @property
     def doubts(self) -> tuple[Doubt, ...]: ...
+
+
+class Gate:
+    """A result that is true in an `if` only where it is a sure all-clear."""
+
+    __slots__ = ()
+
+    def __bool__(self: Result) -> bool:
+        return self.status == Status.GOOD
+
+
+class Record:
+    """A result of which true could mean "all is well" as easily as "something was found"."""
+
+    __slots__ = ()
+
+    def __bool__(self) -> bool:
+        raise InvalidParameter(f"A {type(self).__name__} is neither true nor false. Test its status.")
 
 
 def status_of(has_finding: object, doubts: Sized) -> Status:

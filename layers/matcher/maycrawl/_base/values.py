@@ -43,8 +43,18 @@ class Group:
     rules: tuple[Rule, ...]
 
 
+class Decided:
+    """What has a verdict, and so is false in an `if` unless it allows."""
+
+    __slots__ = ()
+    allowed: bool | None
+
+    def __bool__(self) -> bool:
+        return bool(self.allowed)
+
+
 @dataclass(frozen=True, slots=True)
-class Disagreement:
+class Disagreement(Decided):
     """The opposite verdict that another dialect, or way of reading the file, would give."""
 
     dialect: str
@@ -53,11 +63,8 @@ class Disagreement:
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
-    """Whether one crawler may fetch one URL, and the rule that decides.
-
-    Test `allowed`, because the verdict itself is true in an `if` even where it blocks.
-    """
+class Verdict(Decided):
+    """Whether one crawler may fetch one URL, and the rule that decides. It is false where it blocks."""
 
     url: str
     user_agent: str

@@ -64,6 +64,10 @@ class Llms:
     problem: str | None = None
     """Why there is no text, where the state alone does not say."""
 
+    def __bool__(self) -> bool:
+        """Whether the site has such a file."""
+        return self.state == "ok"
+
     @property
     def description(self) -> str:
         """Its state, title and number of links, in a few words."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from .._base.values import Rule
+from .._base.values import Decided, Rule
 from .._catalog import MAX_USER_AGENT_LENGTH, PREFERENCE_PREFIX, by_token
 from .._core.agents import Agent, identify
 from .._core.dialects import GENERAL_DIALECTS, RFC9309, Dialect
@@ -17,7 +17,7 @@ _Audiences = tuple[Audience, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(Decided):
     """The verdict on a path on one side of a change, and its deciding rule."""
 
     allowed: bool

@@ -44,7 +44,7 @@ def _text(shown: _Shown) -> None:
         if isinstance(one, Failure):
             say((_titled(one.source, one.name), "bold"), ": not checked.")
             complain(f"{one.source}: {one.error}" if one.source else str(one.error))
-        elif one.audit:
+        elif one.audit is not None:
             say_audit(_titled(label(one.source, one.audit.robots), one.name), one.audit, shown.brief)
 
 

@@ -34,10 +34,10 @@ def say_audit(name: str, audit: Audit, brief: bool) -> None:
             _say_tables(audit)
     if not brief:
         _say_preferences(audit)
-        if audit.llms:
+        if audit.llms is not None:
             say()
             say(("llms.txt", "bold"), f": {audit.llms.description}")
-    if warnings:
+    if len(warnings):
         say()
         say_warnings(name, warnings)
     if audit.expectations or audit.doubts:

@@ -22,7 +22,7 @@ def _text(reports: Sequence[SiteReport]) -> None:
         say((one.site, "bold"), f"{when}: {one.detail}")
         if one.version:
             say(f"  {_record(one.version)}")
-        if one.diff:
+        if one.diff is not None:
             say_lines(line._replace(depth=line.depth + 1) for line in diff_lines(one.diff))
         elif one.event not in ("error", "unsure"):  # There, the detail is the doubt.
             say_doubts(one.doubts, aside=False)

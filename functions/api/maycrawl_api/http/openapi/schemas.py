@@ -329,7 +329,7 @@ _AUDITS: Json = {
 
 _CHANGES: Json = {
     "Diff": fields(
-        equivalent=(FLAG, "Proven: no crawler's access differs on any path."),
+        equivalent=(FLAG, "Proven, with no doubt on either file: no crawler's access differs on any path."),
         complete=(FLAG, "False where the work budget ran out, so changes may be missing."),
         **_EFFECTS,
         notes=(TEXTS, "What a reader should know about the two files. None of it is a doubt."),

@@ -25,7 +25,7 @@ def audit_json(
     question = question or Question()
     report = fixed_report(robots, None, DEFAULT_USER_AGENT, None, question, limit)
     report["text"] = report["base64"] = None
-    llms: Json | None = flat(audit.llms) | {"text": None, "sections": []} if audit.llms else None
+    llms: Json | None = None if audit.llms is None else flat(audit.llms) | {"text": None, "sections": []}
     if llms and llms["summary"]:
         llms["summary"] = limit.quote("llms.summary", llms["summary"])
     preferences: Json = {
@@ -62,7 +62,7 @@ def audit_json(
     )
     if audit.named_count > len(audit.named):
         limit.omit("named")
-    if audit.llms and llms:
+    if audit.llms is not None and llms:
         llms["sections"] = limit.first("llms.sections", map(plain, audit.llms.sections), "links")
         llms["text"] = limit.whole("llms.text", audit.llms.text)
     report["groups"] = groups_json(reading, limit)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ..._base.results import Doubt, Status
+from ..._base.results import Doubt, Gate, Status
 from ..._base.values import KEPT_OUT, LET_IN, RobotsWarning, Severity
 from ..._core.outcomes import is_absent, outcome
 from ..._lint import capped
@@ -18,7 +18,7 @@ ADMISSIONS = ("All let in", "Some let in", "None let in", "Not known")
 
 
 @dataclass(frozen=True, slots=True)
-class SiteRow:
+class SiteRow(Gate):
     """One of many audited sites, in the few facts that a table of them shows."""
 
     source: str
@@ -83,7 +83,7 @@ def site_row(source: str, result: Audit, keeps_audit: bool = True) -> SiteRow:
         cause="" if robots.state == "ok" else cause,
         summary=result.summary,
         preferences=tuple(told),
-        llms=result.llms.description if result.llms else "",
+        llms="" if result.llms is None else result.llms.description,
         counts=inspection_of(robots).counts if robots.readable else {},
         problems=capped(one for one in inspection_of(robots).warnings if one.severity != "info"),
         missed=tuple(dict.fromkeys(miss.expectation for miss in result.missed)),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from ..._base.results import Doubt, Status, status_of
-from ..._base.values import Basis, Level, Rule, Stance
+from ..._base.values import Basis, Decided, Level, Rule, Stance
 from ..._catalog import (
     Crawler,
 )
@@ -16,7 +16,7 @@ from .summary import PurposeSummary
 
 
 @dataclass(frozen=True, slots=True)
-class CrawlerVerdict:
+class CrawlerVerdict(Decided):
     """A catalog crawler's verdict on the audited path, and its access to the whole site."""
 
     crawler: Crawler
@@ -32,7 +32,7 @@ class CrawlerVerdict:
 
 
 @dataclass(frozen=True, slots=True)
-class NamedVerdict:
+class NamedVerdict(Decided):
     """The verdict and the access of a name in the file that is not in the catalog."""
 
     token: str
@@ -68,6 +68,10 @@ class Audit:
     def status(self) -> Status:
         """A missed expectation is the finding."""
         return status_of(any(miss.found != "unknown" for miss in self.missed), self.doubts)
+
+    def __bool__(self) -> bool:
+        """Whether the expectations, if there are any, surely hold."""
+        return not self.expectations or self.status == Status.GOOD
 
     @property
     def answer(self) -> Answer:

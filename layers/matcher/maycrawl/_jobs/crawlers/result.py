@@ -15,3 +15,6 @@ class CrawlerList:
     """None unless they were asked for."""
     doubts: tuple[Doubt, ...] = ()
     status: Status = Status.GOOD
+
+    def __bool__(self) -> bool:
+        return bool(self.crawlers or self.other_names)

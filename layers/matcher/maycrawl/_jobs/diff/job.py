@@ -66,7 +66,8 @@ def compare(old: Document, new: Document, dialect: str | None, reasoner: Reasone
     notes = (*_absence(old, "old"), *_absence(new, "new"))
     if not complete:
         doubts += (WORK_BUDGET_DOUBT,)
-    return Diff(changes, complete, others, by_cause(old, new, changes), notes, doubts=doubts)
+    summary = by_cause(old, new, changes)
+    return Diff(changes, complete, others, summary, not (changes or doubts), notes, doubts=doubts)
 
 
 def _absence(document: Document, side: str) -> Iterator[str]:

@@ -21,7 +21,7 @@ class PageChange:
 
 @dataclass(frozen=True, slots=True)
 class Impact:
-    """Which of a site's pages an edit opens or closes."""
+    """Which of a site's pages an edit opens or closes. In an `if`, it is true where some do or may."""
 
     checked: int
     other_origin: int
@@ -31,6 +31,9 @@ class Impact:
     opened: int
     changes: tuple[PageChange, ...]
     doubts: tuple[Doubt, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.status != Status.GOOD
 
     @property
     def status(self) -> Status:
@@ -56,8 +59,13 @@ class Changes:
 
 @dataclass(frozen=True, slots=True)
 class Diff(Changes):
-    """Every change between two files in what a crawler may fetch, and in their other settings."""
+    """Every change between two files in what a crawler may fetch, and in their other settings.
 
+    In an `if`, it is true where something differs or may differ.
+    """
+
+    equivalent: bool = True
+    """Proven, with no doubt on either file: no access differs on any path. `other_changes` do not count."""
     notes: tuple[str, ...] = ()
     """What a reader should know about the two files and the URLs. None of it is a doubt."""
     pages: Impact | None = None
@@ -66,10 +74,8 @@ class Diff(Changes):
     """The kinds of `other_changes` that count as a finding."""
     doubts: tuple[Doubt, ...] = ()
 
-    @property
-    def equivalent(self) -> bool:
-        """Proven: no crawler's access differs on any path. `other_changes` do not count."""
-        return self.complete and not self.changes
+    def __bool__(self) -> bool:
+        return bool(self.changes or self.other_changes or self.doubts)
 
     @property
     def status(self) -> Status:

@@ -35,8 +35,10 @@ def diff_lines(diff: Diff) -> Iterator[TextLine]:
     yield from (TextLine(f"Not sure: {doubt.message}", 0, "warning") for doubt in diff.doubts)
     if diff.equivalent:
         yield TextLine("Equivalent: no crawler's access changes on any path.", 0, "allowed")
+    elif not diff.changes:
+        yield TextLine("No change of access was found in what could be read.")
     yield from change_lines(diff)
-    if diff.pages:
+    if diff.pages is not None:
         yield from _impact_lines(diff.pages)
 
 

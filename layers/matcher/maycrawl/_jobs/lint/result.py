@@ -6,7 +6,10 @@ from ..._robots import Robots
 
 
 class Lint(tuple[RobotsWarning, ...]):
-    """The warnings about one file, most severe first. It is a tuple with a few more attributes."""
+    """The warnings about one file, most severe first. It is a tuple with a few more attributes.
+
+    With a doubt, it is true in an `if` and equals no plain tuple, even if it has no warning.
+    """
 
     robots: Robots
     source: str
@@ -15,3 +18,17 @@ class Lint(tuple[RobotsWarning, ...]):
     """By severity, of all that is not ignored, whether it is listed or not."""
     doubts: tuple[Doubt, ...]
     status: Status
+
+    def __bool__(self) -> bool:
+        return bool(len(self) or self.doubts)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            self.doubts == (other.doubts if isinstance(other, Lint) else ()) and super().__eq__(other) is True
+        )
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return super().__hash__()

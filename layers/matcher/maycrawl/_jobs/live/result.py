@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ..._base.results import Doubt, Status, status_of
+from ..._base.results import Doubt, Gate, Status, status_of
 from ..diff.result import Diff
 
 LiveState = Literal["live", "not-yet", "changed", "unknown"]
 
 
 @dataclass(frozen=True, slots=True)
-class LiveCheck:
+class LiveCheck(Gate):
     """How the file that a site serves compares with the one that it is meant to serve."""
 
     state: LiveState
@@ -27,5 +27,5 @@ class LiveCheck:
     @property
     def status(self) -> Status:
         """Added comments are no finding."""
-        matters = self.diff and (self.diff.changes or self.diff.other_changes)
+        matters = self.diff is not None and (self.diff.changes or self.diff.other_changes)
         return status_of(self.state == "not-yet" or matters, self.doubts)

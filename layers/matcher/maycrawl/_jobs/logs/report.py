@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..._base.results import Doubt, Status, status_of
+from ..._base.results import Doubt, Record, Status, status_of
 from .visits import Visits
 
 NOTES = (
@@ -14,7 +14,7 @@ NOTES = (
 
 
 @dataclass(frozen=True, slots=True)
-class LogReport:
+class LogReport(Record):
     """What each crawler did by the access logs, and how much of them could be used."""
 
     lines: int

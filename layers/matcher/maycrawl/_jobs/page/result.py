@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..._base.results import Doubt, Status, status_of
-from ..._base.values import RobotsWarning, Rule
+from ..._base.results import Doubt, Gate, Status, status_of
+from ..._base.values import Decided, RobotsWarning, Rule
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +22,7 @@ class Signal:
 
 
 @dataclass(frozen=True, slots=True)
-class PageVerdict:
+class PageVerdict(Decided):
     """What one page, and robots.txt, ask of one crawler."""
 
     token: str
@@ -37,7 +37,7 @@ class PageVerdict:
 
 
 @dataclass(frozen=True, slots=True)
-class PageReport:
+class PageReport(Gate):
     """All that is asked of crawlers about one page."""
 
     url: str

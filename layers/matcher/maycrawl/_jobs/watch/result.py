@@ -6,7 +6,7 @@ from datetime import date, datetime
 from typing import Literal
 
 from ..._base.addresses import Origin
-from ..._base.results import Doubt, Status, status_of
+from ..._base.results import Doubt, Record, Status, status_of
 from ..._base.values import Fetched
 from ..._robots import Robots, parse
 from ..audit.result import Audit
@@ -41,7 +41,7 @@ class Version:
 
 
 @dataclass(frozen=True, slots=True)
-class SiteReport:
+class SiteReport(Record):
     """What one look at a watched site found."""
 
     site: str

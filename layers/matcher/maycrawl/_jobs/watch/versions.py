@@ -63,7 +63,7 @@ def compared(origin: Origin, earlier: Version | None, version: Version) -> SiteR
     found = diff(earlier.robots(origin), version.robots(origin))
     if earlier.data is None or version.data is None:
         detail = "robots.txt has vanished." if version.data is None else "A robots.txt has appeared."
-    elif not found.equivalent or any(other.kind != "setting" for other in found.other_changes):
+    elif found.changes or not found.complete or any(other.kind != "setting" for other in found.other_changes):
         detail = "robots.txt has changed."
     else:
         detail = "The text differs, but no access, delay, preference or sitemap does."
