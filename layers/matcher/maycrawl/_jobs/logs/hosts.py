@@ -1,12 +1,14 @@
-"""Telling which of a log's hosts the file governs, where nobody has said so."""
+"""Telling which of a log's hosts the file governs."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from ..._base.errors import InvalidParameter
 from ..._base.wording import quoted
-from .request import ADDRESS, host_of
+from .request import ADDRESS, Request, host_of
+from .visits import without_addresses
 
-_HOSTS_COUNTED = 2000
+_HOSTS_COUNTED, _HOSTS_REMEMBERED = 2000, 1000
 _FEW = 10
 """A host with so few lines, or with under a twentieth of the main one's, is a probe's and not a site."""
 
@@ -41,3 +43,33 @@ class HostCounts:
             lines[host_of(logged)] += count
         del lines[""]
         return lines
+
+
+class Hosts:
+    """Those that were named, or else the log's main one, which is guessed once enough lines are known."""
+
+    def __init__(self, named: Iterable[str]) -> None:
+        self.own = set(map(host_of, named))
+        self.counts = None if self.own else HostCounts()
+        self._left_out: set[str] = set()
+
+    def settle(self) -> None:
+        if self.counts and not self.own:
+            self.own = {self.counts.main()}
+
+    def other(self, request: Request, url: str | None) -> str | None:
+        """The request's host, if the file does not govern it."""
+        # A server that logs no host serves its own site to a probe that asks for a full URL.
+        named = request.host if self.counts else request.host or url
+        host = host_of(named) if named else ""
+        return host if host and host not in self.own else None
+
+    def leave_out(self, host: str) -> None:
+        if len(self._left_out) < _HOSTS_REMEMBERED:
+            self._left_out.add(host)
+
+    def notes(self) -> Iterator[str]:
+        if self.counts and self._left_out:
+            [main] = self.own
+            self.counts.refuse_rivals(main, self._left_out)
+            yield f"The file was taken to govern {without_addresses(main)}, the log's main host."

@@ -1,0 +1,91 @@
+"""Holding each crawler's request against the file, and booking it to the crawler's visits."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import datetime
+from functools import lru_cache, partial
+
+from ..._base.errors import InvalidParameter
+from ..._base.paths import sent_path
+from ..._base.results import Doubt
+from ..._base.values import Rule
+from ..._base.wording import counted
+from ..._core.agents import Agent
+from ..._core.document import Document
+from .hosts import Hosts
+from .request import Request, host_of, number_of, time_of, url_of
+from .verification import Verifier
+from .visits import REFUSALS, Visitors
+
+_HELD_BACK = 200
+"""So many of the crawlers' requests wait while the log's main host is not yet known."""
+
+
+class RequestJudge:
+    def __init__(self, document: Document, hosts: Hosts, since: datetime | None, verifier: Verifier) -> None:
+        self._hosts, self._since, self._verifier = hosts, since, verifier
+        self._verdict = lru_cache(maxsize=1024)(partial(_verdict, document))
+        self._waiting: list[tuple[Agent, Request]] = []
+        self.visitors = Visitors(verifier.ranges)
+        self.counts: Counter[str] = Counter()
+
+    def take(self, agent: Agent, request: Request) -> None:
+        if self._hosts.own or not (request.host and host_of(request.host)):
+            self._count(agent, request)
+            return
+        self._waiting.append((agent, request))
+        if len(self._waiting) == _HELD_BACK:
+            self.catch_up()
+
+    def catch_up(self) -> None:
+        while self._waiting:
+            self._hosts.settle()
+            self._count(*self._waiting.pop(0))
+
+    def _count(self, agent: Agent, request: Request) -> None:
+        url, path, is_robots_txt, allowed, rule = self._verdict(agent, request.target)
+        time, other_host = time_of(request.time), self._hosts.other(request, url)
+        if self._since and time is None and not other_host:
+            raise InvalidParameter("A request has no time that can be read, so --since cannot be kept to.")
+        if self._since and time and time < self._since:
+            self.counts["other_host" if other_host else "before"] += 1
+            return
+        status = number_of(request.status)
+        if other_host:
+            self.counts.update(other_host=1, closed_on_other_host=not allowed and status < 400)
+            self._hosts.leave_out(other_host)
+            return
+        breaks_rule = not allowed and status not in REFUSALS
+        visits = self.visitors.of(agent.name, breaks_rule)
+        is_verified = self._verifier.verifies(visits.token, request, breaks_rule)
+        visits.count(time, number_of(request.size), is_verified)
+        visits.read_robots_txt |= is_robots_txt and status not in REFUSALS
+        if not allowed:
+            visits.count_closed(path, rule, status, is_verified)
+            self.counts["closed_without_status"] += request.status in (None, "")
+        elif url and status in REFUSALS:
+            visits.count_refused_open(path, status, is_verified)
+
+    def doubts(self) -> Iterator[Doubt]:
+        counts = self.counts
+        if count := counts["closed_without_status"]:
+            message = f"The log gives no status for {counted(count, 'request')} to closed paths."
+            yield Doubt("no-status", f"{message} The server may have refused them.")
+        if self._hosts.counts and (count := counts["closed_on_other_host"]):
+            message = f"On other hosts than the main one, the file would close {counted(count, 'request')}."
+            yield Doubt("host-guessed", f"{message} Say with --host which hosts it governs.")
+        elif self.visitors.is_empty and (
+            counts["before"] or (counts["other_host"] and not self._hosts.counts)
+        ):
+            yield Doubt("all-left-out", "Every crawler's request is for another host, or before --since.")
+
+
+def _verdict(
+    document: Document, agent: Agent, target: str
+) -> tuple[str | None, str, bool, bool, Rule | None]:
+    """The URL, its path, whether that is robots.txt, whether it is allowed, and by which rule."""
+    url = url_of(target)
+    path = sent_path(url or "/")
+    is_robots_txt = path.partition("?")[0] == "/robots.txt"
+    allowed, clause = (True, None) if is_robots_txt or not url else document.allows(agent, path)
+    return url, path, is_robots_txt, allowed, clause and clause.rule

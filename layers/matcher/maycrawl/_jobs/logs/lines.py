@@ -1,0 +1,97 @@
+"""From a log's lines to the requests of crawlers, with a count of every line that gives none."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+
+from ..._base.errors import InvalidParameter
+from ..._base.octets import excerpt
+from ..._base.results import Doubt
+from ..._base.wording import counted, quoted
+from ..._core.agents import Agent
+from .formats import LineReader
+from .hosts import HostCounts
+from .json_lines import JsonReader
+from .request import NO_REQUEST, Request
+from .templates import Template
+from .visits import without_addresses
+
+_OWN_FORMAT = "Describe its lines with --log-format, or name its JSON keys with --field."
+
+
+class Lines:
+    def __init__(
+        self, template: Template | None, json: JsonReader, crawler_in: Callable[[str], Agent | None]
+    ) -> None:
+        if template and json.unseen:
+            raise InvalidParameter("Choose either --log-format, for text, or --field, for JSON.")
+        self._template, self._json, self._crawler_in = template, json, crawler_in
+        self.counts: Counter[str] = Counter()
+        self._first_unreadable: str | None = None
+        self._without_agents: list[str] = []
+
+    def of_crawlers(
+        self, given: Iterable[str], name: str, host_counts: HostCounts | None
+    ) -> Iterator[tuple[Agent, Request]]:
+        requests = without_agent = unreadable = others = crawling = 0
+        first_bad, has_agent = None, False
+        for number, line, request in LineReader(self._template, self._json).requests(given):
+            if request is None:
+                unreadable += 1
+                first_bad = first_bad or f"{name}, line {number}: {_shown(line)}"
+                continue
+            if request is NO_REQUEST:
+                others += 1
+                continue
+            requests += 1
+            if request.host and host_counts:
+                host_counts.add(request.host)
+            if (header := request.agent) is None:
+                without_agent += 1
+            elif header not in ("", "-"):
+                has_agent = True
+                if agent := self._crawler_in(header[:2000]):
+                    crawling += 1
+                    yield agent, request
+        self.counts.update(
+            requests=requests, without_agent=without_agent, unreadable=unreadable, others=others
+        )
+        self.counts["other_clients"] += requests - without_agent - crawling
+        self._first_unreadable = self._first_unreadable or first_bad
+        if unreadable and not requests:
+            kind = "the given" if self._template else "a known"
+            raise InvalidParameter(
+                f"{name} has no line in {kind} format. {_OWN_FORMAT} The first is {first_bad}"
+            )
+        if requests and without_agent == requests:
+            raise InvalidParameter(
+                f"{name} has no user agent field, so no crawler can be told. Have the server log "
+                "that header, or say where it stands with --log-format or --field."
+            )
+        if requests and not has_agent:
+            self._without_agents.append(name)
+
+    def doubts(self) -> Iterator[Doubt]:
+        counts = self.counts
+        if not counts["requests"]:
+            yield Doubt("no-requests", "The logs hold no request.")
+        if count := counts["unreadable"]:
+            message = f"{counted(count, 'line')} could not be read. The first is {self._first_unreadable}"
+            yield Doubt("unreadable-lines", message)
+        if count := counts["without_agent"]:
+            yield Doubt("no-user-agent", f"The user agent field is missing from {counted(count, 'line')}.")
+        for name in self._without_agents:
+            yield Doubt(
+                "no-user-agent", f"No line of {name} has a user agent. Have the server log that header."
+            )
+        for field, key in self._json.unseen.items():
+            yield Doubt("field-not-found", f"No line has the key {quoted(key)} that was given for {field}.")
+
+
+def _shown(line: str) -> str:
+    """The first word of a log line is a visitor's address or host name."""
+    if "\0" in line or line.count("\ufffd") > 10:
+        return "no text. Unpack the file, or save it as UTF-8."
+    return excerpt(
+        without_addresses(re.sub(r"^\S*\.\S* (?=\S+ \S+ \[)", "[address] ", line[:400]).strip()), 200
+    )
