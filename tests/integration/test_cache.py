@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from maycrawl import Fetched
-from maycrawl_api.aws.cache import FileCache, memory, table
+from maycrawl import Fetched, Origin
+from maycrawl_api.aws.cache import FileCache, table
 from maycrawl_api.service import Service
 from maycrawl_stack import clients
 from tests.support.api import Client
@@ -179,10 +179,15 @@ def test_pasted_text_is_never_stored(instance, dynamodb):
 
 
 def test_memory_is_bounded_in_bytes_and_keeps_what_was_used_last():
-    store, now = memory.Memory(), datetime.now(UTC)
+    def fetch(origin, names):
+        file = Fetched(f"{origin}/robots.txt", "ok", datetime.now(UTC), body=bytes(500_000))
+        return {"robots.txt": file}
+
+    def is_kept(number):
+        return cache.files(Origin.parse(f"h{number}.test"), ["robots.txt"])["robots.txt"].cached
+
+    cache = FileCache(fetch=fetch)
     for number in range(100):
-        store.put(Fetched(str(number), "ok", now, body=bytes(500_000)), 0)
-        store.get("0")
-    kept = [number for number in range(100) if store.get(str(number))]
-    assert kept == [0, *range(68, 100)]
-    assert len(kept) * 500_000 <= memory.MAX_BYTES
+        is_kept(number), is_kept(0)
+    assert all(map(is_kept, [0, *range(68, 100)]))
+    assert not is_kept(67)

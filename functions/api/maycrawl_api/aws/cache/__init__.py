@@ -6,17 +6,19 @@ The file is cached and not the verdict, so one fetch serves every path and crawl
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import maycrawl
 from maycrawl import AddressRefused, Fetched, Origin
+from maycrawl._base.bounded import BoundedMap
 from maycrawl_stack import consumption
 from maycrawl_stack.prices import BYTES_SENT_A_FETCH, Use
 from maycrawl_stack.settings import DEFAULT_CACHE_SECONDS
 
 from .. import telemetry
-from .memory import Copy, Memory
 from .table import Entry, Table, TableFailure
 
+MEMORY_BYTES, _BYTES_AN_ENTRY = 16 * 1024 * 1024, 1024
 FAILURE_SECONDS = 60
 FRESH_SECONDS = 30
 """`fresh` does not refetch a younger file, so that nobody can use us to hammer a site."""
@@ -34,6 +36,17 @@ _OUTCOMES: dict[str, telemetry.Metric] = {
 }
 
 
+class Copy(NamedTuple):
+    file: Fetched
+    confirmed_at: float
+    """When it was last known to be the newest."""
+
+    @property
+    def size(self) -> int:
+        texts = (*self.file.redirects, *(value for _, value in self.file.headers))
+        return _BYTES_AN_ENTRY + len(self.file.body) + sum(map(len, texts))
+
+
 class FileCache:
     """The threads of one request may ask it for different origins at once."""
 
@@ -48,13 +61,15 @@ class FileCache:
         self._table = table if seconds else None
         self._fetch = fetch
         self._clock = clock
-        self._memory = Memory()
+        self._memory: BoundedMap[Copy] = BoundedMap(MEMORY_BYTES)
 
     def files(self, origin: Origin, names: Sequence[str], fresh: bool = False) -> Files:
         """Keyed by the address asked for, never a redirect's target: no site can write another's entry."""
         urls = {name: f"{origin}/{name}" for name in names}
         now, table = self._clock(), self._table
         copies = {url: copy for url in urls.values() if (copy := self._memory.get(url))}
+        for one in copies.values():  # What is in use is forgotten last.
+            self._remember(one)
         trusted = {
             url: one.file
             for url, one in copies.items()
@@ -69,7 +84,7 @@ class FileCache:
                 table, entries = None, {}  # Waiting for it twice would only delay the answer.
             newest = {url: _newest(entry, copies.get(url)) for url, entry in entries.items() if entry}
             for url, file in self._usable(newest, fresh).items():
-                self._memory.put(file, now)
+                self._remember(Copy(file, now))
                 found[url] = file
         files = {name: replace(found[url], cached=True) for name, url in urls.items() if url in found}
         for _ in files:
@@ -80,6 +95,9 @@ class FileCache:
 
     def seconds_left(self, file: Fetched) -> int:
         return int(self._expiry(file) - self._clock())
+
+    def _remember(self, copy: Copy) -> None:
+        self._memory.put(copy.file.url, copy, copy.size)
 
     def _expiry(self, file: Fetched) -> int:
         is_failure = file.state in ("unreachable", "forbidden")
@@ -108,7 +126,7 @@ class FileCache:
         for file in files.values():
             telemetry.count(_OUTCOMES[file.state])
             if self.seconds:
-                self._memory.put(file, self._clock())
+                self._remember(Copy(file, self._clock()))
         if table:
             try:
                 table.put([(file, self._expiry(file)) for file in files.values()])
