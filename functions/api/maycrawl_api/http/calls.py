@@ -7,7 +7,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 
 import maycrawl
-from maycrawl import Fetched, InvalidParameter, Origin
+from maycrawl import Fetched, FixRefused, InvalidParameter, Origin
 from maycrawl._base.addresses import origins_in, page_of
 from maycrawl._base.deadline import Deadline
 from maycrawl._base.errors import refuse_longer
@@ -22,9 +22,7 @@ from maycrawl._jobs.fix.document import fix_json
 from maycrawl._jobs.lint.document import robots_json
 from maycrawl._jobs.live.document import live_json
 from maycrawl._jobs.rules.document import rules_json
-
-from .replies import MAX_REPLY_BYTES
-from .request import MAX_EXPECTATIONS, MAX_ORIGINS, MAX_URLS, Options, require_utf8
+from maycrawl._service.options import Options
 
 SiteFiles = Callable[..., dict[str, Fetched]]
 """From a site's address and the names of files to those files."""
@@ -36,6 +34,11 @@ LIVE_FIELDS = ("robots", "previous")
 DIFF_FIELDS = ("old", "new")
 FIX_OPTIONS = ("block", "allow", "include_unconfirmed", "signal", "repair", "path", "except", "sitemap")
 RULES_OPTIONS = ("for", "user_agent", "include_unconfirmed")
+MAX_REPLY_BYTES = 2_000_000
+"""The operator pays for every byte sent."""
+MAX_URLS = 1000
+MAX_ORIGINS = 20
+MAX_EXPECTATIONS = 20
 _MAX_STEPS = 4_000_000
 _SECONDS_FOR_ALL_SITES = 12
 
@@ -158,3 +161,14 @@ def _question(options: Options, parameter: str, *user_agents: str) -> Question:
     return Question(
         (tested,) if tested else (), user_agents, page_of(site) if site and not tested else None, parameter
     )
+
+
+def require_utf8(file: bytes | str) -> None:
+    """A fix goes back as JSON, which holds only Unicode."""
+    try:
+        file.decode() if isinstance(file, bytes) else file.encode()
+    except UnicodeError:
+        raise FixRefused(
+            "The file is not UTF-8 (UTF-16, perhaps), so JSON cannot carry it back unchanged. "
+            "Save it as UTF-8, or use the command line."
+        ) from None

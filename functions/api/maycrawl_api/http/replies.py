@@ -11,8 +11,6 @@ from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2 
 
 from maycrawl._base.size_limit import Json, encode
 
-MAX_REPLY_BYTES = 2_000_000
-"""The operator pays for every byte sent."""
 BROWSER_CACHE_SECONDS = 300
 LOCKED_DOWN = "default-src 'none'; frame-ancestors 'none'"
 

@@ -13,8 +13,9 @@ from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2 
 from maycrawl._base.addresses import origins_in
 from maycrawl_stack.prices import WORST_LOOKUP, Use, worst_job
 
+from .calls import MAX_ORIGINS, MAX_URLS
 from .replies import Problem
-from .request import MAX_ORIGINS, MAX_URLS, body_bytes
+from .request import body_bytes
 
 WorstCase = Callable[[Event], Use]
 

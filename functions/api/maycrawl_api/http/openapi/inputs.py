@@ -5,7 +5,7 @@ from maycrawl._base.paths import MAX_URL_LENGTH
 from maycrawl._base.size_limit import Json
 from maycrawl._base.values import MAX_USER_AGENT_LENGTH
 
-from ..request import MAX_EXPECTATIONS, MAX_URLS
+from ..calls import MAX_EXPECTATIONS, MAX_URLS
 from .shapes import FLAG, TEXT, TEXTS, Field, fields, list_of, one_of, or_null, ref
 
 BODIES: Json = {}

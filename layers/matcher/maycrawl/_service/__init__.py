@@ -1,0 +1,1 @@
+"""What is offered to remote callers, whatever carries their requests."""
