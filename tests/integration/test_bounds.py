@@ -15,8 +15,8 @@ from maycrawl._base.size_limit import encode
 from maycrawl._core.dialects import RFC9309
 from maycrawl._jobs.audit.document import audit_json
 from maycrawl._robots import document_of
+from maycrawl._service.calls import MAX_REPLY_BYTES
 from maycrawl_api.aws.cache import memory
-from maycrawl_api.http.calls import MAX_REPLY_BYTES
 from tests.support import hostile
 from tests.support.data import WORDPRESS
 from tests.support.schema import validator

@@ -8,11 +8,12 @@ import maycrawl
 from maycrawl import Fetched, Origin
 from maycrawl._base.size_limit import Json
 from maycrawl._jobs.crawlers.writers import crawlers_json
+from maycrawl._service import calls
 from maycrawl._service.options import Options
 
 from ..aws import telemetry
 from ..aws.cache import FileCache
-from . import assets, calls
+from . import assets
 from .replies import BROWSER_CACHE_SECONDS, Reply, json_reply, static_reply
 from .request import json_options, posted_file, query_options
 

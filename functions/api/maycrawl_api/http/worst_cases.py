@@ -11,9 +11,9 @@ from typing import Any
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2 as Event
 
 from maycrawl._base.addresses import origins_in
+from maycrawl._service.calls import MAX_ORIGINS, MAX_URLS
 from maycrawl_stack.prices import WORST_LOOKUP, Use, worst_job
 
-from .calls import MAX_ORIGINS, MAX_URLS
 from .replies import Problem
 from .request import body_bytes
 

@@ -2,11 +2,11 @@
 
 from maycrawl import __version__
 from maycrawl._base.size_limit import Json
+from maycrawl._service import operations as inputs
+from maycrawl._service.shapes import ref
 
 from ..replies import PROBLEMS
-from . import inputs
 from .schemas import SCHEMAS
-from .shapes import ref
 
 _FETCH_ERRORS = ("invalid-parameter", "address-refused", "host-not-found")
 _BODY_ERRORS = ("invalid-parameter", "body-too-large")

@@ -6,9 +6,22 @@ import maycrawl
 from maycrawl._base.size_limit import Json
 from maycrawl._base.values import SEVERITIES, STANCES, Basis, Level, State
 from maycrawl._jobs.check.document import BRIEF_ROW
+from maycrawl._service.shapes import (
+    FLAG,
+    INTEGER,
+    NUMBER,
+    TEXT,
+    TEXTS,
+    Field,
+    by_name,
+    fields,
+    list_of,
+    one_of,
+    or_null,
+    ref,
+)
 
 from ..replies import PROBLEMS
-from .shapes import FLAG, INTEGER, NUMBER, TEXT, TEXTS, Field, by_name, fields, list_of, one_of, or_null, ref
 
 _DIALECT = TEXT, f"How the file was read: {', '.join(maycrawl.dialects())}. Later releases may add more."
 _STATE = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from maycrawl._base.size_limit import Json
+from .._base.size_limit import Json
 
 TEXT: Json = {"type": "string"}
 FLAG: Json = {"type": "boolean"}

@@ -1,11 +1,11 @@
 """What each operation takes. An option is described once, for the query and for a JSON body alike."""
 
 import maycrawl
-from maycrawl._base.paths import MAX_URL_LENGTH
-from maycrawl._base.size_limit import Json
-from maycrawl._base.values import MAX_USER_AGENT_LENGTH
 
-from ..calls import MAX_EXPECTATIONS, MAX_URLS
+from .._base.paths import MAX_URL_LENGTH
+from .._base.size_limit import Json
+from .._base.values import MAX_USER_AGENT_LENGTH
+from .calls import MAX_EXPECTATIONS, MAX_URLS
 from .shapes import FLAG, TEXT, TEXTS, Field, fields, list_of, one_of, or_null, ref
 
 BODIES: Json = {}

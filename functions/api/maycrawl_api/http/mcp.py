@@ -9,11 +9,11 @@ from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2 
 
 from maycrawl import MaycrawlError, __version__
 from maycrawl._base.size_limit import Json
+from maycrawl._service.calls import SiteFiles
+from maycrawl._service.tools import INSTRUCTIONS, TOOLS, call_tool, tool_error
 
-from ..calls import SiteFiles
-from ..replies import Reply, empty_reply, json_reply
-from ..request import body_bytes
-from .tools import INSTRUCTIONS, TOOLS, call_tool, tool_error
+from .replies import Reply, empty_reply, json_reply
+from .request import body_bytes
 
 CURRENT = "2026-07-28"
 _WITH_HANDSHAKE = ("2025-11-25", "2025-06-18", "2025-03-26")

@@ -7,22 +7,23 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 
 import maycrawl
-from maycrawl import Fetched, FixRefused, InvalidParameter, Origin
-from maycrawl._base.addresses import origins_in, page_of
-from maycrawl._base.deadline import Deadline
-from maycrawl._base.errors import refuse_longer
-from maycrawl._base.paths import split_url, url_fault
-from maycrawl._base.size_limit import Json
-from maycrawl._base.values import DEFAULT_USER_AGENT, MAX_USER_AGENT_LENGTH, Question
-from maycrawl._base.wording import unknown
-from maycrawl._jobs.audit.document import audit_json
-from maycrawl._jobs.check.document import check_json
-from maycrawl._jobs.diff.document import diff_json
-from maycrawl._jobs.fix.document import fix_json
-from maycrawl._jobs.lint.document import robots_json
-from maycrawl._jobs.live.document import live_json
-from maycrawl._jobs.rules.document import rules_json
-from maycrawl._service.options import Options
+
+from .. import Fetched, FixRefused, InvalidParameter, Origin
+from .._base.addresses import origins_in, page_of
+from .._base.deadline import Deadline
+from .._base.errors import refuse_longer
+from .._base.paths import split_url, url_fault
+from .._base.size_limit import Json
+from .._base.values import DEFAULT_USER_AGENT, MAX_USER_AGENT_LENGTH, Question
+from .._base.wording import unknown
+from .._jobs.audit.document import audit_json
+from .._jobs.check.document import check_json
+from .._jobs.diff.document import diff_json
+from .._jobs.fix.document import fix_json
+from .._jobs.lint.document import robots_json
+from .._jobs.live.document import live_json
+from .._jobs.rules.document import rules_json
+from .options import Options
 
 SiteFiles = Callable[..., dict[str, Fetched]]
 """From a site's address and the names of files to those files."""
