@@ -16,8 +16,10 @@ from maycrawl._core.dialects import RFC9309
 from maycrawl._jobs.audit.document import audit_json
 from maycrawl._robots import document_of
 from maycrawl._service.calls import MAX_REPLY_BYTES
-from maycrawl_api.aws.cache import memory
+from maycrawl_api.aws import cache
+from maycrawl_api.service import Service
 from tests.support import hostile
+from tests.support.api import Client
 from tests.support.data import WORDPRESS
 from tests.support.schema import validator
 from tests.support.site import redirect, reply
@@ -89,8 +91,9 @@ def test_a_huge_deciding_rule_is_clipped_and_flagged(api):
 
 
 @pytest.mark.skipif(not os.path.isdir("/proc/self/fd"), reason="counting sockets needs /proc")
-def test_two_thousand_mixed_requests_leak_nothing(api, site, net, monkeypatch, capsys, caplog):
-    monkeypatch.setattr(memory, "MAX_BYTES", 20_000)
+def test_two_thousand_mixed_requests_leak_nothing(fetcher, site, net, monkeypatch, capsys, caplog):
+    monkeypatch.setattr(cache, "MEMORY_BYTES", 20_000)
+    api = Client(Service(cache.FileCache(fetch=fetcher.fetch)))
     caplog.set_level("CRITICAL", "maycrawl")
     site.pages |= {"/robots.txt": reply(WORDPRESS), "/cut/robots.txt": reply(WORDPRESS)[:-5]}
     rng = random.Random(8)

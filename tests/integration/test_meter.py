@@ -4,20 +4,24 @@ import json
 import random
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
+from urllib.parse import urlencode
 
 import pytest
+from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 
 import keys as keys_script
 import maycrawl
+from maycrawl._service.operations import OPERATIONS
 from maycrawl_api.aws.cache import FileCache
 from maycrawl_api.aws.cache.table import Table
 from maycrawl_api.aws.meter import Meter
-from maycrawl_api.http.worst_cases import WORST_CASES
+from maycrawl_api.http.worst_cases import worst_case
 from maycrawl_api.service import Service
 from maycrawl_keeper.watching import TableStore
 from maycrawl_stack import consumption, keys
 from maycrawl_stack.ceiling import Ceiling
 from maycrawl_stack.ledger import Ledger
+from maycrawl_stack.prices import worst_job
 from maycrawl_stack.settings import ApiSettings, Limits
 from serve import gateway_event
 from tests.support.api import Client
@@ -184,9 +188,16 @@ def test_a_connection_that_dies_refuses_no_one_and_counts_nothing_twice(world, d
     assert [name for name in (*usage, *month) if name.startswith("hold")] == []
 
 
-def test_every_call_states_its_worst_case(api):
-    calls = {(method, path) for method, path in api.handler.routes if method != "GET" or "/v1/" in path}
-    assert calls == WORST_CASES.keys()
+def test_every_call_reserves_for_the_files_that_it_fetches(fetcher, site):
+    for operation in OPERATIONS:
+        fields = operation.example | ({"url": "site.test"} if "url" in operation.required else {})
+        is_get = operation.method == "GET"
+        target = f"{operation.path}?{urlencode(fields)}" if is_get else operation.path
+        event = gateway_event(operation.method, target, b"" if is_get else json.dumps(fields).encode())
+        site.requests.clear()
+        assert Client(Service(FileCache(0, fetch=fetcher.fetch))).send(event).status == 200
+        reserved = worst_case(APIGatewayProxyEventV2(event)).write_units - worst_job(0, 0).write_units
+        assert reserved >= 128 * len(site.requests) or not operation.fields, operation.name
 
 
 def test_the_reservation_fits_the_request(world):

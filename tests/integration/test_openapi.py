@@ -12,6 +12,9 @@ from tests.support.site import reply, running
 
 # Most random strings are no address and no crawler's name, which a schema cannot say.
 CONFIG = """
+[checks.negative_data_rejection]
+expected-statuses = [400, 404, 405, 413, 414, 422]
+
 [checks.positive_data_acceptance]
 expected-statuses = ["2xx", "400", "422"]
 
@@ -37,8 +40,7 @@ def test_every_parameter_is_documented(api):
             if operation["parameters"]:
                 detail = api.request(method.upper(), f"{path}?unknown=1").json["detail"]
                 taken = set(re.search(r"only (.*?)\.", detail)[1].split(", "))
-                without_effect = {"fresh"} if method == "post" else set()
-                assert taken - without_effect == {parameter["name"] for parameter in operation["parameters"]}
+                assert taken == {parameter["name"] for parameter in operation["parameters"]}
 
 
 def test_every_error_code_is_documented():

@@ -10,7 +10,7 @@ from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2 
 from maycrawl import MaycrawlError, __version__
 from maycrawl._base.size_limit import Json
 from maycrawl._service.calls import SiteFiles
-from maycrawl._service.tools import INSTRUCTIONS, TOOLS, call_tool, tool_error
+from maycrawl._service.tools import INSTRUCTIONS, TOOLS, call_tool, listing, tool_error
 
 from .replies import Reply, empty_reply, json_reply
 from .request import body_bytes
@@ -108,7 +108,7 @@ def _result(method: str, params: Json, is_current: bool, site_files: SiteFiles, 
         case "ping", False:
             return {}
         case "tools/list", _:
-            return {"tools": [tool.listing for tool in TOOLS.values()]} | (_CACHEABLE if is_current else {})
+            return {"tools": [listing(tool) for tool in TOOLS.values()]} | (_CACHEABLE if is_current else {})
         case "tools/call", _:
             name, arguments = params.get("name"), params.get("arguments") or {}
             if not isinstance(name, str) or name not in TOOLS or not isinstance(arguments, dict):
@@ -118,7 +118,7 @@ def _result(method: str, params: Json, is_current: bool, site_files: SiteFiles, 
                     f"The tools are {', '.join(TOOLS)}, and take an object.",
                 )
             try:
-                return tool_error(refusal) if refusal else call_tool(name, arguments, site_files)
+                return tool_error(refusal) if refusal else call_tool(TOOLS[name], arguments, site_files)
             except MaycrawlError as error:
                 return tool_error(str(error))
     raise _RpcError(404 if is_current else 200, -32601, "There is no such method.")

@@ -7,6 +7,7 @@ from typing import Any
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2 as Event
 
 from maycrawl import InvalidParameter
+from maycrawl._service.operations import Operation
 from maycrawl._service.options import Options
 
 from .replies import Problem
@@ -14,38 +15,49 @@ from .replies import Problem
 MAX_BODY_BYTES = 2 * 1024 * 1024
 
 
-def query_options(event: Event, *known: str, fields: dict[str, Any] | None = None) -> Options:
+def options_for(operation: Operation, event: Event) -> Options:
+    if not operation.fields:  # Its reply is the same for everyone.
+        return Options(operation.route, ())
+    if operation.takes_file:
+        return _with_file(event, *operation.optional)
+    if operation.method == "GET":
+        options = _options(event, *operation.fields)
+        for name in operation.required:
+            options.required(name)
+        return options
+    _options(event, *operation.in_query)
+    if not isinstance(fields := _as_json(body_bytes(event)), dict):
+        names = (name for name in operation.fields if name not in operation.in_query)
+        raise InvalidParameter(f"The body must be a JSON object, with {', '.join(names)}.")
+    return _options(event, *operation.fields, fields=fields)
+
+
+def _options(event: Event, *known: str, fields: dict[str, Any] | None = None) -> Options:
     """Read from `rawQueryString`, because the gateway joins repeated parameters with commas."""
     return Options(f"{event.http_method} {event.path}", known, event.get("rawQueryString") or "", fields)
 
 
-def json_options(event: Event, body: tuple[str, ...], *known: str) -> Options:
-    """For a route that takes only JSON. The names in `body` cannot stand in the query."""
-    query_options(event, *known)
-    fields = _as_json(body_bytes(event))
-    if not isinstance(fields, dict):
-        raise InvalidParameter(f"The body must be a JSON object, with {', '.join(body)}.")
-    return query_options(event, *body, *known, fields=fields)
-
-
-def posted_file(event: Event, *known: str) -> tuple[bytes | str, Options]:
-    """The file and the options. The body is the file itself, or JSON that holds it as `robots`."""
-    options, data = query_options(event, *known), body_bytes(event)
+def _with_file(event: Event, *known: str) -> Options:
+    """The body is the file itself, or JSON that holds it as `robots`."""
+    options, data = _options(event, *known), body_bytes(event)
+    options.posted = data
     media_type = (event.headers.get("content-type") or "").partition(";")[0].strip().lower()
     start = data.removeprefix(b"\xef\xbb\xbf").lstrip()[:1]
     if media_type == "application/octet-stream" or start not in (b"", b"{", b"[", b'"'):
-        return data, options
+        return options
     fields = _as_json(data)
     if isinstance(fields, str):  # A client that writes every body as JSON does so to a file too.
-        return fields, options
+        options.posted = fields
+        return options
     if isinstance(fields, dict) and (media_type.endswith("json") or "robots" in fields):
-        options = query_options(event, "robots", *known, fields=fields)
-        return options.text("robots"), options
+        options = _options(event, "robots", *known, fields=fields)
+        options.posted = options.text("robots")
+        return options
     if media_type.endswith("json") or b'"robots"' in data[:200]:
         raise InvalidParameter(
             'The body is no JSON object. Send {"robots": "..."}, or the file itself as text/plain.'
         )
-    return data, options
+    return options
 
 
 def body_bytes(event: Event) -> bytes:

@@ -18,6 +18,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Check many URLs for several crawlers. */
+        post: operations["checkUrls"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/audit": {
         parameters: {
             query?: never;
@@ -30,23 +47,6 @@ export interface paths {
         put?: never;
         /** Audit a file for every crawler. */
         post: operations["auditFile"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v1/check": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Check many URLs for several crawlers. */
-        post: operations["checkUrls"];
         delete?: never;
         options?: never;
         head?: never;
@@ -764,7 +764,7 @@ export interface components {
             copy_date: string | null;
         };
         Diff: {
-            /** @description Proven: no crawler's access differs on any path. */
+            /** @description Proven, with no doubt on either file: no crawler's access differs on any path. */
             equivalent: boolean;
             /** @description False where the work budget ran out, so changes may be missing. */
             complete: boolean;
@@ -936,6 +936,20 @@ export interface components {
             user_agent?: string | null;
             /** @description How to read the file. The default is the crawler's own. allow-first mimics simple online testers. */
             dialect?: ("rfc9309" | "google" | "yandex" | "allow-first") | null;
+            /** @description Fetch a site's file again, unless the cached one is under 30 seconds old. */
+            fresh?: boolean | null;
+        };
+        CheckRequest: {
+            /** @description The URLs or paths to test. None is fetched. With neither url nor robots, each is judged by its own site, for up to 20 origins. */
+            urls: string[];
+            /** @description A site, of which only robots.txt is fetched. Give this, robots or neither. */
+            url?: string | null;
+            /** @description The file's text. */
+            robots?: string | null;
+            /** @description Names, purposes or headers. The default is Googlebot. */
+            user_agents?: string[] | null;
+            /** @description ai-train, ai-input or search. refused then counts the URLs that refuse it. */
+            use?: string | null;
         };
         AuditRequest: {
             /** @description The file's text. */
@@ -944,6 +958,24 @@ export interface components {
             path?: string | null;
             /** @description What must hold, as in search=let-in or ai-training=blocked. See missed in the reply. */
             expect?: string[] | null;
+            /** @description Fetch a site's file again, unless the cached one is under 30 seconds old. */
+            fresh?: boolean | null;
+        };
+        LiveRequest: {
+            /** @description The site. It is fetched again, unless the cached file is under 30 seconds old. */
+            url: string;
+            /** @description The new file's text. */
+            robots: string;
+            /** @description The file before the change, to tell an old copy from a changed one. */
+            previous?: string | null;
+        };
+        DiffRequest: {
+            /** @description The file as it was. */
+            old: string;
+            /** @description The file as it is to be. */
+            new: string;
+            /** @description Judge every crawler in this dialect. The default is each crawler's own. */
+            dialect?: ("rfc9309" | "google" | "yandex") | null;
         };
         FixRequest: {
             /** @description The file's text. */
@@ -975,34 +1007,6 @@ export interface components {
             /** @description A purpose also covers the names that only third parties report. */
             include_unconfirmed?: boolean | null;
         };
-        LiveRequest: {
-            /** @description The site. It is fetched again, unless the cached file is under 30 seconds old. */
-            url: string;
-            /** @description The new file's text. */
-            robots: string;
-            /** @description The file before the change, to tell an old copy from a changed one. */
-            previous?: string | null;
-        };
-        DiffRequest: {
-            /** @description The file as it was. */
-            old: string;
-            /** @description The file as it is to be. */
-            new: string;
-            /** @description Judge every crawler in this dialect. The default is each crawler's own. */
-            dialect?: ("rfc9309" | "google" | "yandex") | null;
-        };
-        CheckRequest: {
-            /** @description The URLs or paths to test. None is fetched. */
-            urls: string[];
-            /** @description A site, of which only robots.txt is fetched. Give this, robots or neither. */
-            url?: string | null;
-            /** @description The file's text. */
-            robots?: string | null;
-            /** @description Names, purposes or headers. The default is Googlebot. */
-            user_agents?: string[] | null;
-            /** @description ai-train, ai-input or search. refused then counts the URLs for which it is refused. */
-            use?: string | null;
-        };
     };
     responses: never;
     parameters: never;
@@ -1032,7 +1036,7 @@ export interface operations {
                 user_agent?: string;
                 /** @description How to read the file. The default is the crawler's own. allow-first mimics simple online testers. */
                 dialect?: "rfc9309" | "google" | "yandex" | "allow-first";
-                /** @description Fetch again, unless the cached file is under 30 seconds old. */
+                /** @description Fetch a site's file again, unless the cached one is under 30 seconds old. */
                 fresh?: boolean;
             };
             header?: never;
@@ -1129,18 +1133,14 @@ export interface operations {
     checkFile: {
         parameters: {
             query?: {
-                /**
-                 * @description A URL, a path or host/path to test. It is never fetched.
-                 * @example /admin/settings
-                 */
+                /** @description A URL, a path or host/path to test. It is never fetched. */
                 check?: string;
-                /**
-                 * @description A crawler's name, or a whole User-Agent header. * reads the * group. The default is Googlebot.
-                 * @example GPTBot
-                 */
+                /** @description A crawler's name, or a whole User-Agent header. * reads the * group. The default is Googlebot. */
                 user_agent?: string;
                 /** @description How to read the file. The default is the crawler's own. allow-first mimics simple online testers. */
                 dialect?: "rfc9309" | "google" | "yandex" | "allow-first";
+                /** @description Fetch a site's file again, unless the cached one is under 30 seconds old. */
+                fresh?: boolean;
             };
             header?: never;
             path?: never;
@@ -1151,7 +1151,9 @@ export interface operations {
             content: {
                 /**
                  * @example {
-                 *       "robots": "User-agent: *\nDisallow: /admin/\nAllow: /\n"
+                 *       "robots": "User-agent: *\nDisallow: /admin/\nAllow: /\n",
+                 *       "check": "/admin/settings",
+                 *       "user_agent": "GPTBot"
                  *     }
                  */
                 "application/json": components["schemas"]["ReportRequest"];
@@ -1243,221 +1245,6 @@ export interface operations {
             };
         };
     };
-    auditSite: {
-        parameters: {
-            query: {
-                /**
-                 * @description A domain, or any URL on the site. Without a scheme it is https. A path in it is not tested.
-                 * @example example.com
-                 */
-                url: string;
-                /** @description The path or URL to test. The default is /. */
-                path?: string;
-                /** @description What must hold, as in search=let-in or ai-training=blocked. See missed in the reply. */
-                expect?: string[];
-                /** @description Fetch again, unless the cached file is under 30 seconds old. */
-                fresh?: boolean;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Audit a site for every crawler. */
-            200: {
-                headers: {
-                    /** @description The caller's requests a day, where there is a limit. */
-                    "RateLimit-Limit"?: number;
-                    /** @description How many of them are left. */
-                    "RateLimit-Remaining"?: number;
-                    /** @description Seconds until 00:00 UTC, when the allowance renews. */
-                    "RateLimit-Reset"?: number;
-                    /** @description Without a key: what was left of the caller's share of the day's sum, from 1 to 0. */
-                    "Cost-Share-Remaining"?: number;
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Audit"];
-                };
-            };
-            /** @description invalid-parameter */
-            400: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description invalid-key */
-            401: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The gateway refuses an address of this length. Use a JSON body. */
-            414: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description address-refused, host-not-found */
-            422: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description quota-exceeded, busy, or throttled by the gateway */
-            429: {
-                headers: {
-                    /** @description Seconds until it is worth trying again. */
-                    "Retry-After"?: number;
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": unknown;
-                };
-            };
-            /** @description internal-error */
-            500: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description ceiling-reached, meter-unavailable */
-            503: {
-                headers: {
-                    /** @description Seconds until it is worth trying again. */
-                    "Retry-After"?: number;
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    auditFile: {
-        parameters: {
-            query?: {
-                /** @description The path or URL to test. The default is /. */
-                path?: string;
-                /** @description What must hold, as in search=let-in or ai-training=blocked. See missed in the reply. */
-                expect?: string[];
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** @description The body holds the file as robots, and is at most 2 MiB. Options may stand in it or in the query. The body may also be the file itself, as text/plain or application/octet-stream. */
-        requestBody: {
-            content: {
-                /**
-                 * @example {
-                 *       "robots": "User-agent: *\nDisallow: /admin/\nAllow: /\n"
-                 *     }
-                 */
-                "application/json": components["schemas"]["AuditRequest"];
-            };
-        };
-        responses: {
-            /** @description Audit a file for every crawler. */
-            200: {
-                headers: {
-                    /** @description The caller's requests a day, where there is a limit. */
-                    "RateLimit-Limit"?: number;
-                    /** @description How many of them are left. */
-                    "RateLimit-Remaining"?: number;
-                    /** @description Seconds until 00:00 UTC, when the allowance renews. */
-                    "RateLimit-Reset"?: number;
-                    /** @description Without a key: what was left of the caller's share of the day's sum, from 1 to 0. */
-                    "Cost-Share-Remaining"?: number;
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Audit"];
-                };
-            };
-            /** @description invalid-parameter */
-            400: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description invalid-key */
-            401: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description body-too-large */
-            413: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The gateway refuses an address of this length. Use a JSON body. */
-            414: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description quota-exceeded, busy, or throttled by the gateway */
-            429: {
-                headers: {
-                    /** @description Seconds until it is worth trying again. */
-                    "Retry-After"?: number;
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                    "application/json": unknown;
-                };
-            };
-            /** @description internal-error */
-            500: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description ceiling-reached, meter-unavailable */
-            503: {
-                headers: {
-                    /** @description Seconds until it is worth trying again. */
-                    "Retry-After"?: number;
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
     checkUrls: {
         parameters: {
             query?: never;
@@ -1465,7 +1252,7 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        /** @description The body has up to 1,000 URLs, and names a site or holds a file. With neither, each URL is judged by its own site, for up to 20 origins. */
+        /** @description The body is a JSON object of at most 2 MiB. */
         requestBody: {
             content: {
                 /**
@@ -1578,6 +1365,223 @@ export interface operations {
             };
         };
     };
+    auditSite: {
+        parameters: {
+            query: {
+                /**
+                 * @description A domain, or any URL on the site. Without a scheme it is https. A path in it is not tested.
+                 * @example example.com
+                 */
+                url: string;
+                /** @description The path or URL to test. The default is /. */
+                path?: string;
+                /** @description What must hold, as in search=let-in or ai-training=blocked. See missed in the reply. */
+                expect?: string[];
+                /** @description Fetch a site's file again, unless the cached one is under 30 seconds old. */
+                fresh?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Audit a site for every crawler. */
+            200: {
+                headers: {
+                    /** @description The caller's requests a day, where there is a limit. */
+                    "RateLimit-Limit"?: number;
+                    /** @description How many of them are left. */
+                    "RateLimit-Remaining"?: number;
+                    /** @description Seconds until 00:00 UTC, when the allowance renews. */
+                    "RateLimit-Reset"?: number;
+                    /** @description Without a key: what was left of the caller's share of the day's sum, from 1 to 0. */
+                    "Cost-Share-Remaining"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Audit"];
+                };
+            };
+            /** @description invalid-parameter */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description invalid-key */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The gateway refuses an address of this length. Use a JSON body. */
+            414: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description address-refused, host-not-found */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description quota-exceeded, busy, or throttled by the gateway */
+            429: {
+                headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": unknown;
+                };
+            };
+            /** @description internal-error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description ceiling-reached, meter-unavailable */
+            503: {
+                headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    auditFile: {
+        parameters: {
+            query?: {
+                /** @description The path or URL to test. The default is /. */
+                path?: string;
+                /** @description What must hold, as in search=let-in or ai-training=blocked. See missed in the reply. */
+                expect?: string[];
+                /** @description Fetch a site's file again, unless the cached one is under 30 seconds old. */
+                fresh?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The body holds the file as robots, and is at most 2 MiB. Options may stand in it or in the query. The body may also be the file itself, as text/plain or application/octet-stream. */
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "robots": "User-agent: *\nDisallow: /admin/\nAllow: /\n"
+                 *     }
+                 */
+                "application/json": components["schemas"]["AuditRequest"];
+            };
+        };
+        responses: {
+            /** @description Audit a file for every crawler. */
+            200: {
+                headers: {
+                    /** @description The caller's requests a day, where there is a limit. */
+                    "RateLimit-Limit"?: number;
+                    /** @description How many of them are left. */
+                    "RateLimit-Remaining"?: number;
+                    /** @description Seconds until 00:00 UTC, when the allowance renews. */
+                    "RateLimit-Reset"?: number;
+                    /** @description Without a key: what was left of the caller's share of the day's sum, from 1 to 0. */
+                    "Cost-Share-Remaining"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Audit"];
+                };
+            };
+            /** @description invalid-parameter */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description invalid-key */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description body-too-large */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The gateway refuses an address of this length. Use a JSON body. */
+            414: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description quota-exceeded, busy, or throttled by the gateway */
+            429: {
+                headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": unknown;
+                };
+            };
+            /** @description internal-error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description ceiling-reached, meter-unavailable */
+            503: {
+                headers: {
+                    /** @description Seconds until it is worth trying again. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     checkLive: {
         parameters: {
             query?: never;
@@ -1585,7 +1589,7 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        /** @description The body names a site, and holds the file that it is meant to serve. url may stand in the query. */
+        /** @description The body is a JSON object of at most 2 MiB. url may stand in the query instead. */
         requestBody: {
             content: {
                 /**
@@ -1702,7 +1706,7 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        /** @description The body holds both files as text, at most 2 MiB together. */
+        /** @description The body is a JSON object of at most 2 MiB. dialect may stand in the query instead. */
         requestBody: {
             content: {
                 /**
@@ -1803,12 +1807,7 @@ export interface operations {
     fix: {
         parameters: {
             query?: {
-                /**
-                 * @description Close the whole site to them, or only path. Purposes (ai-training, ai-search, ai-user-fetch, search, ads, preview, seo, other) or crawlers' names.
-                 * @example [
-                 *       "ai-training"
-                 *     ]
-                 */
+                /** @description Close the whole site to them, or only path. Purposes (ai-training, ai-search, ai-user-fetch, search, ads, preview, seo, other) or crawlers' names. */
                 block?: string[];
                 /** @description Give them Googlebot's access, and take none away. A name beats a purpose. */
                 allow?: string[];
@@ -1834,7 +1833,10 @@ export interface operations {
             content: {
                 /**
                  * @example {
-                 *       "robots": "User-agent: *\nDisallow: /admin/\nAllow: /\n"
+                 *       "robots": "User-agent: *\nDisallow: /admin/\nAllow: /\n",
+                 *       "block": [
+                 *         "ai-training"
+                 *       ]
                  *     }
                  */
                 "application/json": components["schemas"]["FixRequest"];
@@ -1940,12 +1942,7 @@ export interface operations {
             query?: {
                 /** @description The server. Give it in the query or the body. */
                 for?: "nginx" | "apache" | "caddy" | "worker";
-                /**
-                 * @description The crawlers to refuse, of which there must be one. Purposes (ai-training, ai-search, ai-user-fetch, search, ads, preview, seo, other) or crawlers' names.
-                 * @example [
-                 *       "GPTBot"
-                 *     ]
-                 */
+                /** @description The crawlers to refuse, of which there must be one. Purposes (ai-training, ai-search, ai-user-fetch, search, ads, preview, seo, other) or crawlers' names. */
                 user_agent?: string[];
                 /** @description A purpose also covers the names that only third parties report. */
                 include_unconfirmed?: boolean;
@@ -1960,7 +1957,10 @@ export interface operations {
                 /**
                  * @example {
                  *       "robots": "User-agent: *\nDisallow: /admin/\nAllow: /\n",
-                 *       "for": "nginx"
+                 *       "for": "nginx",
+                 *       "user_agent": [
+                 *         "GPTBot"
+                 *       ]
                  *     }
                  */
                 "application/json": components["schemas"]["RulesRequest"];

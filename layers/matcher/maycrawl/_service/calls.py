@@ -1,40 +1,24 @@
-"""The calls that the API offers. Each reads its options, runs one job of the library, and writes the result.
+"""The function of each operation. It reads its options, runs one job, and writes the result.
 
-Options are checked before anything is fetched.
+Options are checked before anything is fetched. Each function loads its own feature, so that a cold start pays
+for no other.
 """
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from datetime import UTC, datetime
+from typing import Protocol
 
 import maycrawl
 
-from .. import Fetched, FixRefused, InvalidParameter, Origin
-from .._base.addresses import origins_in, page_of
+from .._base.addresses import Origin, origins_in, page_of
 from .._base.deadline import Deadline
-from .._base.errors import refuse_longer
+from .._base.errors import FixRefused, InvalidParameter, refuse_longer
 from .._base.paths import split_url, url_fault
 from .._base.size_limit import Json
-from .._base.values import DEFAULT_USER_AGENT, MAX_USER_AGENT_LENGTH, Question
+from .._base.values import DEFAULT_USER_AGENT, MAX_USER_AGENT_LENGTH, Fetched, Question
 from .._base.wording import unknown
-from .._jobs.audit.document import audit_json
-from .._jobs.check.document import check_json
-from .._jobs.diff.document import diff_json
-from .._jobs.fix.document import fix_json
-from .._jobs.lint.document import robots_json
-from .._jobs.live.document import live_json
-from .._jobs.rules.document import rules_json
 from .options import Options
 
-SiteFiles = Callable[..., dict[str, Fetched]]
-"""From a site's address and the names of files to those files."""
-
-REPORT_OPTIONS = ("check", "user_agent", "dialect", "fresh")
-AUDIT_OPTIONS = ("path", "expect", "fresh")
-CHECK_FIELDS = ("url", "robots", "urls", "user_agents", "use")
-LIVE_FIELDS = ("robots", "previous")
-DIFF_FIELDS = ("old", "new")
-FIX_OPTIONS = ("block", "allow", "include_unconfirmed", "signal", "repair", "path", "except", "sitemap")
-RULES_OPTIONS = ("for", "user_agent", "include_unconfirmed")
 MAX_REPLY_BYTES = 2_000_000
 """The operator pays for every byte sent."""
 MAX_URLS = 1000
@@ -44,36 +28,40 @@ _MAX_STEPS = 4_000_000
 _SECONDS_FOR_ALL_SITES = 12
 
 
-def report(options: Options, file: bytes | str | SiteFiles) -> Json:
+class SiteFiles(Protocol):
+    """From a site's address, as it was typed, to some of its files. `fresh` asks for no older copy."""
+
+    def __call__(self, site: str, *names: str, fresh: bool = False) -> dict[str, Fetched]: ...
+
+
+def report(options: Options, site_files: SiteFiles) -> Json:
+    from .._jobs.lint.document import robots_json
+
     check, dialect = options.one("check"), options.one("dialect")
     user_agent = options.one("user_agent") or DEFAULT_USER_AGENT
     refuse_longer("user agent", user_agent, MAX_USER_AGENT_LENGTH)
     if dialect and dialect not in maycrawl.dialects():
         raise InvalidParameter(unknown("dialect", dialect, maycrawl.dialects()))
     question = _question(options, "check", user_agent)
-    robots = maycrawl.parse(
-        file(options.required("url"), "robots.txt")["robots.txt"] if callable(file) else file
-    )
-    return robots_json(robots, check, user_agent, dialect, MAX_REPLY_BYTES, question)
+    return robots_json(_read(options, site_files)[0], check, user_agent, dialect, MAX_REPLY_BYTES, question)
 
 
-def audit(options: Options, file: bytes | str | SiteFiles) -> Json:
+def audit(options: Options, site_files: SiteFiles) -> Json:
+    from .._jobs.audit.document import audit_json
+
     question, path = _question(options, "path"), options.one("path") or "/"
     expect = [one for text in options.every("expect") for one in maycrawl.Expectation.parse(text)]
     if len(expect) > MAX_EXPECTATIONS:
         raise InvalidParameter(f"expect takes up to {MAX_EXPECTATIONS} expectations.")
-    if callable(file):
-        files = file(options.required("url"), "robots.txt", "llms.txt")
-        result = maycrawl.audit(maycrawl.parse(files["robots.txt"]), path, files["llms.txt"], expect=expect)
-    else:
-        result = maycrawl.audit(file, path, expect=expect)
+    robots, files = _read(options, site_files, "llms.txt")
+    result = maycrawl.audit(robots, path, files.get("llms.txt"), expect=expect)
     return audit_json(result, True, MAX_REPLY_BYTES, question)
 
 
 def check(options: Options, site_files: SiteFiles) -> Json:
+    from .._jobs.check.document import check_json
+
     urls, user_agents = options.listed("urls"), options.listed("user_agents") or [DEFAULT_USER_AGENT]
-    if options.has("url") and options.has("robots"):
-        raise InvalidParameter("Give url for one site or robots for a file, and not both.")
     if not 0 < len(urls) <= MAX_URLS:
         raise InvalidParameter(f"urls takes from 1 to {MAX_URLS:,} URLs.")
     for number, url in enumerate(urls, 1):
@@ -81,15 +69,11 @@ def check(options: Options, site_files: SiteFiles) -> Json:
             raise InvalidParameter(f"Entry {number} of urls {fault}")
     use = options.one("use")
     if not (options.has("url") or options.has("robots")):
-        return _check_sites(urls, user_agents, use, site_files)
-    file = (
-        options.text("robots")
-        if options.has("robots")
-        else site_files(options.required("url"), "robots.txt")["robots.txt"]
-    )
-    result = maycrawl.check(maycrawl.parse(file), urls, user_agents, use=use, max_steps=_MAX_STEPS)
+        return check_json(_check_sites(urls, user_agents, use, site_files), MAX_REPLY_BYTES)
+    result = maycrawl.check(_read(options, site_files)[0], urls, user_agents, use=use, max_steps=_MAX_STEPS)
     document = check_json(result, MAX_REPLY_BYTES)
-    if file == "" and any(split_url(url)[0] for url in urls):  # Some clients send every field that is unset.
+    # Some clients send every field that is unset.
+    if options.has("robots") and not options.file() and any(split_url(url)[0] for url in urls):
         message = (
             "robots is empty, so no site was read. Leave it out to have each URL judged by its own site."
         )
@@ -97,7 +81,15 @@ def check(options: Options, site_files: SiteFiles) -> Json:
     return document
 
 
-def _check_sites(urls: list[str], user_agents: list[str], use: str | None, site_files: SiteFiles) -> Json:
+def origins_to_check(fields: Mapping[str, object]) -> int:
+    """How many files `check` may fetch, for fields that nobody has looked at yet."""
+    urls = None if fields.get("url") else fields.get("urls")
+    return min(MAX_ORIGINS, max(1, len(origins_in(urls[:MAX_URLS])))) if isinstance(urls, list) else 1
+
+
+def _check_sites(
+    urls: list[str], user_agents: list[str], use: str | None, site_files: SiteFiles
+) -> "maycrawl.Check":
     if not all(split_url(url)[0] for url in urls):
         raise InvalidParameter(
             "Give url, for a site, or robots, for a file. Without them, urls must be whole URLs."
@@ -112,26 +104,30 @@ def _check_sites(urls: list[str], user_agents: list[str], use: str | None, site_
         except TimeoutError:  # Origins on one host wait for each other.
             return Fetched(f"{origin}/robots.txt", "unreachable", datetime.now(UTC), problem="it timed out")
 
-    result = maycrawl.check_sites(urls, user_agents, use=use, fetch=fetch, max_steps=_MAX_STEPS)
-    return check_json(result, MAX_REPLY_BYTES)
+    return maycrawl.check_sites(urls, user_agents, use=use, fetch=fetch, max_steps=_MAX_STEPS)
 
 
 def live(options: Options, site_files: SiteFiles) -> Json:
+    from .._jobs.live.document import live_json
+
     new, previous = options.text("robots"), options.text("previous") if options.has("previous") else None
-    served = maycrawl.parse(site_files(options.required("url"), "robots.txt")["robots.txt"])
+    served = maycrawl.parse(site_files(options.required("url"), "robots.txt", fresh=True)["robots.txt"])
     return live_json(maycrawl.check_live(served, new, previous), MAX_REPLY_BYTES)
 
 
-def diff(options: Options) -> Json:
-    return diff_json(
-        maycrawl.diff(options.text("old"), options.text("new"), options.one("dialect")), MAX_REPLY_BYTES
-    )
+def diff(options: Options, _: SiteFiles) -> Json:
+    from .._jobs.diff.document import diff_json
+
+    result = maycrawl.diff(options.text("old"), options.text("new"), options.one("dialect"))
+    return diff_json(result, MAX_REPLY_BYTES)
 
 
-def fix(options: Options, file: bytes | str) -> Json:
-    require_utf8(file)
+def fix(options: Options, _: SiteFiles) -> Json:
+    from .._jobs.fix.document import fix_json
+
+    _require_utf8(options.file())
     result = maycrawl.fix(
-        file,
+        options.file(),
         options.every("block"),
         options.every("allow"),
         include_unconfirmed=options.flag("include_unconfirmed"),
@@ -144,27 +140,48 @@ def fix(options: Options, file: bytes | str) -> Json:
     return fix_json(result, MAX_REPLY_BYTES)
 
 
-def rules(options: Options, file: bytes | str) -> Json:
+def rules(options: Options, _: SiteFiles) -> Json:
+    from .._jobs.rules.document import rules_json
+
     if not (server := options.one("for")):
         raise InvalidParameter("for is required, as in ?for=nginx.")
-    if file == b"":  # Rules that refuse nobody would look like an answer.
+    if options.file() == b"":  # Rules that refuse nobody would look like an answer.
         raise InvalidParameter("No body came. Send the robots.txt that the rules are to enforce.")
-    result = maycrawl.server_rules(
-        file, server, options.every("user_agent"), include_unconfirmed=options.flag("include_unconfirmed")
-    )
+    who, unconfirmed = options.every("user_agent"), options.flag("include_unconfirmed")
+    result = maycrawl.server_rules(options.file(), server, who, include_unconfirmed=unconfirmed)
     return rules_json(result, MAX_REPLY_BYTES)
+
+
+def crawlers(options: Options, _: SiteFiles) -> Json:
+    from .._jobs.crawlers.writers import crawlers_json
+
+    return crawlers_json(maycrawl.list_crawlers())
+
+
+def _read(
+    options: Options, site_files: SiteFiles, *also: str
+) -> tuple["maycrawl.Robots", dict[str, Fetched]]:
+    """The robots.txt that was sent, or else the site's, with the site's other files."""
+    fresh, is_sent = options.flag("fresh"), options.has("robots") or options.posted is not None
+    if is_sent == options.has("url"):
+        raise InvalidParameter(
+            "Give either url, for a site, or robots, for a file" + (", and not both." if is_sent else ".")
+        )
+    if is_sent:
+        return maycrawl.parse(options.file()), {}
+    files = site_files(options.required("url"), "robots.txt", *also, fresh=fresh)
+    return maycrawl.parse(files["robots.txt"]), files
 
 
 def _question(options: Options, parameter: str, *user_agents: str) -> Question:
     tested, site = options.one(parameter), options.one("url")
     split_url(tested or "/")
-    options.flag("fresh")
     return Question(
         (tested,) if tested else (), user_agents, page_of(site) if site and not tested else None, parameter
     )
 
 
-def require_utf8(file: bytes | str) -> None:
+def _require_utf8(file: bytes | str) -> None:
     """A fix goes back as JSON, which holds only Unicode."""
     try:
         file.decode() if isinstance(file, bytes) else file.encode()

@@ -1,33 +1,80 @@
-"""What each operation takes. An option is described once, for the query and for a JSON body alike."""
+"""The operations. The routes, their worst cases, the OpenAPI document and the MCP tools follow this table."""
 
-import maycrawl
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 from .._base.paths import MAX_URL_LENGTH
 from .._base.size_limit import Json
 from .._base.values import MAX_USER_AGENT_LENGTH
-from .calls import MAX_EXPECTATIONS, MAX_URLS
-from .shapes import FLAG, TEXT, TEXTS, Field, fields, list_of, one_of, or_null, ref
+from .._catalog import PURPOSES
+from .._core.dialects import DIALECTS, REAL_DIALECTS
+from . import briefs, calls
+from .calls import MAX_EXPECTATIONS, MAX_ORIGINS, MAX_URLS
+from .options import Options
+from .shapes import FLAG, TEXT, TEXTS, Field, list_of, one_of, ref
 
-BODIES: Json = {}
-"""The schemas of the JSON bodies, by name."""
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    brief: Callable[[Json], Json] = dict
+    """It must quote whatever a site wrote."""
+    longest_file: int | None = None
+
+
+@dataclass(frozen=True)
+class Operation:
+    name: str
+    route: str
+    summary: str
+    run: Callable[[Options, calls.SiteFiles], Json]
+    reply: Json
+    required: dict[str, Field] = field(default_factory=dict)
+    optional: dict[str, Field] = field(default_factory=dict)
+    files: int | Callable[[Mapping[str, object]], int] = 0
+    """The most that it may fetch, which the meter reserves for."""
+    body: str = ""
+    """What its JSON body is called, if not after the operation."""
+    in_query: tuple[str, ...] = ()
+    """The fields of its JSON body that may stand in the query instead."""
+    example: Json = field(default_factory=dict)
+    errors: tuple[str, ...] = ()
+    """Other than those of any body and any fetch."""
+    tool: Tool | None = None
+
+    @property
+    def method(self) -> str:
+        return self.route.partition(" ")[0]
+
+    @property
+    def path(self) -> str:
+        return self.route.partition(" ")[2]
+
+    @property
+    def fields(self) -> dict[str, Field]:
+        return self.required | self.optional
+
+    @property
+    def takes_file(self) -> bool:
+        """Where a file is all that it needs, that may be the whole body."""
+        return self.required.keys() == {"robots"}
+
+    def most_files(self, fields: Mapping[str, object]) -> int:
+        return self.files if isinstance(self.files, int) else self.files(fields)
+
 
 _FILE = "User-agent: *\nDisallow: /admin/\nAllow: /\n"
-_EXAMPLES = {
-    "url": "example.com",
-    "check": "/admin/settings",
-    "user_agent": "GPTBot",
-    "block": ["ai-training"],
-}
 _URL = TEXT | {"maxLength": MAX_URL_LENGTH}
-_WHO = f"Purposes ({', '.join(maycrawl.purposes())}) or crawlers' names."
+_WHO = f"Purposes ({', '.join(PURPOSES)}) or crawlers' names."
 
-SITE: dict[str, Field] = {
+_SITE = {
     "url": (
         _URL,
         "A domain, or any URL on the site. Without a scheme it is https. A path in it is not tested.",
-    ),
-    "fresh": (FLAG, "Fetch again, unless the cached file is under 30 seconds old."),
+    )
 }
+_FRESH = {"fresh": (FLAG, "Fetch a site's file again, unless the cached one is under 30 seconds old.")}
 _ROBOTS: dict[str, Field] = {"robots": (TEXT, "The file's text.")}
 _CHECK: dict[str, Field] = {
     "check": (_URL, "A URL, a path or host/path to test. It is never fetched."),
@@ -36,7 +83,7 @@ _CHECK: dict[str, Field] = {
         "A crawler's name, or a whole User-Agent header. * reads the * group. The default is Googlebot.",
     ),
     "dialect": (
-        one_of(maycrawl.dialects()),
+        one_of(DIALECTS),
         "How to read the file. The default is the crawler's own. allow-first mimics simple online testers.",
     ),
 }
@@ -62,103 +109,150 @@ _RULES: dict[str, Field] = {
     "user_agent": (TEXTS, f"The crawlers to refuse, of which there must be one. {_WHO}"),
     "include_unconfirmed": _FIX["include_unconfirmed"],
 }
-_DIFF: dict[str, Field] = {
-    "dialect": (
-        one_of(name for name, dialect in maycrawl.dialects().items() if dialect.is_real),
-        "Judge every crawler in this dialect. The default is each crawler's own.",
-    )
-}
+_AUDIT_TOOL = Tool(
+    "audit",
+    "Say which kinds of crawler a site (url) or a robots.txt (robots) lets in, and what is wrong.",
+    briefs.audit,
+)
 
-
-def _example(name: str, schema: Json) -> Json:
-    """An option may take one value on one route, and a list on another."""
-    if name not in _EXAMPLES:
-        return {}
-    value = _EXAMPLES[name]
-    return {"example": [value] if schema["type"] == "array" and isinstance(value, str) else value}
-
-
-def _parameters(options: dict[str, Field]) -> list[Json]:
-    return [
-        {"name": name, "in": "query", "description": about, "schema": schema}
-        | _example(name, schema)
-        | ({"required": True, "schema": schema | {"minLength": 1}} if name == "url" else {})
-        for name, (schema, about) in options.items()
-    ]
-
-
-def _json_body(
-    name: str, about: str, required: dict[str, Field], optional: dict[str, Field], example: Json
-) -> Json:
-    optional = {key: (or_null(schema), text) for key, (schema, text) in optional.items()}
-    BODIES[name] = fields(**required, **optional) | {
-        "required": list(required),
-        "additionalProperties": False,
-    }
-    content = {"application/json": {"schema": ref(name), "example": example}}
-    return {"description": about, "required": True, "content": content}
-
-
-def _with_file(name: str, options: dict[str, Field], example: Json | None = None) -> Json:
-    """Only the JSON form is listed, since generators mishandle a body that may be of two kinds."""
-    about = (
-        "The body holds the file as robots, and is at most 2 MiB. Options may stand in it or in the query. "
-        "The body may also be the file itself, as text/plain or application/octet-stream."
-    )
-    return {
-        "parameters": _parameters(options),
-        "requestBody": _json_body(name, about, _ROBOTS, options, {"robots": _FILE} | (example or {})),
-    }
-
-
-CHECK_SITE = {"parameters": _parameters({"url": SITE["url"]} | _CHECK | SITE)}
-AUDIT_SITE = {"parameters": _parameters({"url": SITE["url"]} | _AUDIT | SITE)}
-CHECK_FILE = _with_file("ReportRequest", _CHECK)
-AUDIT_FILE = _with_file("AuditRequest", _AUDIT)
-FIX = _with_file("FixRequest", _FIX)
-RULES = _with_file("RulesRequest", _RULES, {"for": "nginx"})
-LIVE = {
-    "requestBody": _json_body(
-        "LiveRequest",
-        "The body names a site, and holds the file that it is meant to serve. url may stand in the query.",
-        {
-            "url": (_URL, "The site. It is fetched again, unless the cached file is under 30 seconds old."),
-            "robots": (TEXT, "The new file's text."),
-        },
-        {"previous": (TEXT, "The file before the change, to tell an old copy from a changed one.")},
-        {"url": "example.com", "robots": _FILE},
-    )
-}
-DIFF = {
-    "parameters": _parameters(_DIFF),
-    "requestBody": _json_body(
-        "DiffRequest",
-        "The body holds both files as text, at most 2 MiB together.",
-        {"old": (TEXT, "The file as it was."), "new": (TEXT, "The file as it is to be.")},
-        _DIFF,
-        {"old": _FILE, "new": _FILE + "Disallow: /products/\n"},
+OPERATIONS = (
+    Operation(
+        "checkSite",
+        "GET /v1/robots",
+        "Check a site's robots.txt.",
+        calls.report,
+        ref("Report"),
+        _SITE,
+        _CHECK | _FRESH,
+        files=1,
+        example={"url": "example.com", "check": "/admin/settings", "user_agent": "GPTBot"},
     ),
-}
-CHECK_URLS = {
-    "requestBody": _json_body(
-        "CheckRequest",
-        "The body has up to 1,000 URLs, and names a site or holds a file. With neither, each URL is "
-        "judged by its own site, for up to 20 origins.",
+    Operation(
+        "checkFile",
+        "POST /v1/robots",
+        "Check a file.",
+        calls.report,
+        ref("Report"),
+        _ROBOTS,
+        _CHECK | _FRESH,
+        body="ReportRequest",
+        example={"robots": _FILE, "check": "/admin/settings", "user_agent": "GPTBot"},
+    ),
+    Operation(
+        "checkUrls",
+        "POST /v1/check",
+        "Check many URLs for several crawlers.",
+        calls.check,
+        ref("Check"),
         {
             "urls": (
                 TEXTS | {"minItems": 1, "maxItems": MAX_URLS},
-                "The URLs or paths to test. None is fetched.",
+                "The URLs or paths to test. None is fetched. With neither url nor robots, each is "
+                f"judged by its own site, for up to {MAX_ORIGINS} origins.",
             )
         },
         {
             "url": (_URL, "A site, of which only robots.txt is fetched. Give this, robots or neither."),
             **_ROBOTS,
             "user_agents": (TEXTS, "Names, purposes or headers. The default is Googlebot."),
-            "use": (
-                TEXT,
-                "ai-train, ai-input or search. refused then counts the URLs for which it is refused.",
-            ),
+            "use": (TEXT, "ai-train, ai-input or search. refused then counts the URLs that refuse it."),
         },
-        {"robots": _FILE, "urls": ["/", "/admin/"], "user_agents": ["GPTBot"]},
-    )
-}
+        files=calls.origins_to_check,
+        body="CheckRequest",
+        example={"robots": _FILE, "urls": ["/", "/admin/"], "user_agents": ["GPTBot"]},
+        tool=Tool(
+            "check",
+            "Say whether a crawler may fetch each URL, and whether the site refuses AI training, AI input "
+            "or search. Give whole URLs as urls, and your own name in user_agents.",
+            briefs.check,
+        ),
+    ),
+    Operation(
+        "auditSite",
+        "GET /v1/audit",
+        "Audit a site for every crawler.",
+        calls.audit,
+        ref("Audit"),
+        _SITE,
+        _AUDIT | _FRESH,
+        files=2,
+        example={"url": "example.com"},
+        tool=_AUDIT_TOOL,
+    ),
+    Operation(
+        "auditFile",
+        "POST /v1/audit",
+        "Audit a file for every crawler.",
+        calls.audit,
+        ref("Audit"),
+        _ROBOTS,
+        _AUDIT | _FRESH,
+        body="AuditRequest",
+        example={"robots": _FILE},
+        tool=_AUDIT_TOOL,
+    ),
+    Operation(
+        "checkLive",
+        "POST /v1/live",
+        "Check that a site serves a new file.",
+        calls.live,
+        ref("LiveCheck"),
+        {
+            "url": (_URL, "The site. It is fetched again, unless the cached file is under 30 seconds old."),
+            "robots": (TEXT, "The new file's text."),
+        },
+        {"previous": (TEXT, "The file before the change, to tell an old copy from a changed one.")},
+        files=1,
+        body="LiveRequest",
+        in_query=("url",),
+        example={"url": "example.com", "robots": _FILE},
+    ),
+    Operation(
+        "diff",
+        "POST /v1/diff",
+        "See what an edit changes, over all paths.",
+        calls.diff,
+        ref("Diff"),
+        {"old": (TEXT, "The file as it was."), "new": (TEXT, "The file as it is to be.")},
+        {
+            "dialect": (
+                one_of(dialect.name for dialect in REAL_DIALECTS),
+                "Judge every crawler in this dialect. The default is each crawler's own.",
+            )
+        },
+        in_query=("dialect",),
+        example={"old": _FILE, "new": _FILE + "Disallow: /products/\n"},
+        tool=Tool(
+            "diff", "Compare two robots.txt files, and say what opens or closes for whom.", briefs.diff
+        ),
+    ),
+    Operation(
+        "fix",
+        "POST /v1/fix",
+        "Block or allow crawlers in a UTF-8 file, or repair it, with verified edits.",
+        calls.fix,
+        ref("Fix"),
+        _ROBOTS,
+        _FIX,
+        example={"robots": _FILE, "block": ["ai-training"]},
+        errors=("fix-refused",),
+        tool=Tool(
+            "fix",
+            "Edit a robots.txt to block or allow crawlers, or repair it. It returns the new text.",
+            briefs.fix,
+            longest_file=50_000,
+        ),
+    ),
+    Operation(
+        "serverRules",
+        "POST /v1/rules",
+        "Write server rules that refuse crawlers on the paths that a file closes to them.",
+        calls.rules,
+        ref("ServerRules"),
+        _ROBOTS,
+        _RULES,
+        body="RulesRequest",
+        example={"robots": _FILE, "for": "nginx", "user_agent": ["GPTBot"]},
+    ),
+    Operation("listCrawlers", "GET /v1/crawlers", "List the catalog.", calls.crawlers, ref("Catalog")),
+)

@@ -15,6 +15,8 @@ class Options:
     def __init__(
         self, where: str, known: tuple[str, ...], query: str = "", fields: dict[str, Any] | None = None
     ) -> None:
+        self.posted: bytes | str | None = None
+        """The file, where it came as the whole body."""
         try:
             self._query = parse_qs(query, errors="strict")
         except ValueError:
@@ -23,9 +25,8 @@ class Options:
             name: value for name, value in (fields or {}).items() if value is not None or name not in known
         }
         for name in (*self._query, *self._fields):
-            if name not in known and not (
-                name.startswith("_") and name in self._query
-            ):  # A cache-buster passes.
+            is_cache_buster = name.startswith("_") and name in self._query
+            if name not in known and not is_cache_buster:
                 hint = " Inside a value, write & as %26." * (name in self._query)
                 raise InvalidParameter(
                     f"{where} takes no {name[:40]!r}, only {', '.join(known) or 'a body'}.{hint}"
@@ -54,6 +55,9 @@ class Options:
         if not isinstance(value := self._fields.get(name), str):
             raise InvalidParameter(f'The body needs {name} as a text, as in {{"{name}": "User-agent: *"}}.')
         return value
+
+    def file(self) -> bytes | str:
+        return self.text("robots") if self.posted is None else self.posted
 
     def one(self, name: str) -> str | None:
         """None where it is absent or blank."""

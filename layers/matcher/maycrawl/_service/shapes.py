@@ -1,6 +1,6 @@
 """The pieces from which the JSON Schemas are put together."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from .._base.size_limit import Json
 
@@ -38,3 +38,11 @@ def fields(**described: Field) -> Json:
     """An object in which every field is always present."""
     properties = {name: schema | {"description": about} for name, (schema, about) in described.items()}
     return {"type": "object", "required": list(properties), "properties": properties}
+
+
+def body_of(described: dict[str, Field], required: Collection[str]) -> Json:
+    """An object with no other fields. One that is not required may be null."""
+    optional = {
+        name: (or_null(one), about) for name, (one, about) in described.items() if name not in required
+    }
+    return fields(**described | optional) | {"required": list(required), "additionalProperties": False}

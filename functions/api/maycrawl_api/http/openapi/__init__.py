@@ -2,14 +2,19 @@
 
 from maycrawl import __version__
 from maycrawl._base.size_limit import Json
-from maycrawl._service import operations as inputs
-from maycrawl._service.shapes import ref
+from maycrawl._base.wording import listed
+from maycrawl._service.operations import OPERATIONS, Operation
+from maycrawl._service.shapes import body_of, ref
+from maycrawl._service.tools import TOOLS
 
 from ..replies import PROBLEMS
 from .schemas import SCHEMAS
 
-_FETCH_ERRORS = ("invalid-parameter", "address-refused", "host-not-found")
-_BODY_ERRORS = ("invalid-parameter", "body-too-large")
+_ABOUT_A_FILE = (
+    "The body holds the file as robots, and is at most 2 MiB. Options may stand in it or in the query. "
+    "The body may also be the file itself, as text/plain or application/octet-stream."
+)
+"""Only the JSON form is listed, since generators mishandle a body that may be of two kinds."""
 _FOR_EVERY_CALL = (401, 429, 500, 503)
 _STATIC_FILES = {
     "/": "The page.",
@@ -34,11 +39,20 @@ def _headers(*names: str) -> Json:
     return {name: {"description": _HEADERS[name], "schema": {"type": "number"}} for name in names}
 
 
-def _operation(name: str, summary: str, reply: str, errors: tuple[str, ...] = (), **request: object) -> Json:
-    """`reply` is a schema's name."""
+def _responses(operation: Operation) -> Json:
     responses: Json = {
-        "200": {"description": summary, "content": {"application/json": {"schema": ref(reply)}}}
+        "200": {
+            "description": operation.summary,
+            "content": {"application/json": {"schema": operation.reply}},
+        }
     }
+    errors = set(operation.errors)
+    if operation.fields:
+        errors.add("invalid-parameter")
+    if operation.method == "POST":
+        errors.add("body-too-large")
+    if operation.files:
+        errors |= {"address-refused", "host-not-found"}
     by_status: dict[int, list[str]] = {}
     for code, (status, _) in PROBLEMS.items():
         if code not in errors and status not in _FOR_EVERY_CALL:
@@ -53,75 +67,50 @@ def _operation(name: str, summary: str, reply: str, errors: tuple[str, ...] = ()
     responses["200"]["headers"] = _headers(*list(_HEADERS)[1:])
     responses["429"]["description"] += ", or throttled by the gateway"
     responses["429"]["content"]["application/json"] = {}
-    security: list[Json] = [{}, {"key": []}]
-    return {
-        "operationId": name,
-        "summary": summary,
-        "parameters": [],
-        "responses": responses,
-        "security": security,
-    } | request
+    return responses
+
+
+def _parameters(operation: Operation) -> list[Json]:
+    """A POST's required fields and its example are shown in its body."""
+    if operation.method == "POST":
+        names = [name for name in operation.optional if operation.takes_file or name in operation.in_query]
+        return [_parameter(name, *operation.fields[name]) for name in names]
+    return [
+        _parameter(name, schema, about)
+        | ({"example": operation.example[name]} if name in operation.example else {})
+        | ({"required": True, "schema": schema | {"minLength": 1}} if name in operation.required else {})
+        for name, (schema, about) in operation.fields.items()
+    ]
+
+
+def _parameter(name: str, schema: Json, about: str) -> Json:
+    return {"name": name, "in": "query", "description": about, "schema": schema}
+
+
+def _about_body(operation: Operation) -> str:
+    elsewhere = f" {listed(operation.in_query)} may stand in the query instead." if operation.in_query else ""
+    return f"The body is a JSON object of at most 2 MiB.{elsewhere}"
 
 
 def document() -> Json:
-    paths = {
-        "/v1/robots": {
-            "get": _operation(
-                "checkSite", "Check a site's robots.txt.", "Report", _FETCH_ERRORS, **inputs.CHECK_SITE
-            ),
-            "post": _operation("checkFile", "Check a file.", "Report", _BODY_ERRORS, **inputs.CHECK_FILE),
-        },
-        "/v1/audit": {
-            "get": _operation(
-                "auditSite", "Audit a site for every crawler.", "Audit", _FETCH_ERRORS, **inputs.AUDIT_SITE
-            ),
-            "post": _operation(
-                "auditFile", "Audit a file for every crawler.", "Audit", _BODY_ERRORS, **inputs.AUDIT_FILE
-            ),
-        },
-        "/v1/check": {
-            "post": _operation(
-                "checkUrls",
-                "Check many URLs for several crawlers.",
-                "Check",
-                (*_FETCH_ERRORS, *_BODY_ERRORS),
-                **inputs.CHECK_URLS,
-            )
-        },
-        "/v1/live": {
-            "post": _operation(
-                "checkLive",
-                "Check that a site serves a new file.",
-                "LiveCheck",
-                (*_FETCH_ERRORS, *_BODY_ERRORS),
-                **inputs.LIVE,
-            )
-        },
-        "/v1/diff": {
-            "post": _operation(
-                "diff", "See what an edit changes, over all paths.", "Diff", _BODY_ERRORS, **inputs.DIFF
-            )
-        },
-        "/v1/fix": {
-            "post": _operation(
-                "fix",
-                "Block or allow crawlers in a UTF-8 file, or repair it, with verified edits.",
-                "Fix",
-                (*_BODY_ERRORS, "fix-refused"),
-                **inputs.FIX,
-            )
-        },
-        "/v1/rules": {
-            "post": _operation(
-                "serverRules",
-                "Write server rules that refuse crawlers on the paths that a file closes to them.",
-                "ServerRules",
-                _BODY_ERRORS,
-                **inputs.RULES,
-            )
-        },
-        "/v1/crawlers": {"get": _operation("listCrawlers", "List the catalog.", "Catalog")},
-    }
+    paths: dict[str, Json] = {}
+    bodies: Json = {}
+    for one in OPERATIONS:
+        entry = paths.setdefault(one.path, {})[one.method.lower()] = {
+            "operationId": one.name,
+            "summary": one.summary,
+            "parameters": _parameters(one),
+            "responses": _responses(one),
+            "security": [{}, {"key": []}],
+        }
+        if one.method == "POST":
+            name = one.body or f"{one.name[0].upper()}{one.name[1:]}Request"
+            bodies[name] = body_of(one.fields, one.required)
+            entry["requestBody"] = {
+                "description": _ABOUT_A_FILE if one.takes_file else _about_body(one),
+                "required": True,
+                "content": {"application/json": {"schema": ref(name), "example": one.example}},
+            }
     return {
         "openapi": "3.1.0",
         "info": {
@@ -135,9 +124,9 @@ def document() -> Json:
         "servers": [{"url": "."}],
         "paths": paths,
         "x-static-files": _STATIC_FILES,
-        "x-mcp": "POST /mcp offers check, audit, diff and fix as tools of the Model Context Protocol.",
+        "x-mcp": f"POST /mcp offers {listed(list(TOOLS), len(TOOLS))} over the Model Context Protocol.",
         "components": {
-            "schemas": SCHEMAS | inputs.BODIES,
+            "schemas": SCHEMAS | bodies,
             "securitySchemes": {"key": {"type": "apiKey", "in": "header", "name": "x-api-key"}},
         },
     }
