@@ -99,11 +99,8 @@ class Robots:
     @property
     def text(self) -> str | None:
         """None without a file, and for a body that a redirect fetched from some other kind of address."""
-        return (
-            self.data.decode("utf-8", "replace")
-            if self.state == "ok" and self._document.is_quotable
-            else None
-        )
+        is_shown = self.state == "ok" and self._document.is_quotable
+        return self.data.decode("utf-8", "replace") if is_shown else None
 
     @cached_property
     def _uses(self) -> "FileUses":

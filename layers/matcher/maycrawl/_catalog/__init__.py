@@ -11,7 +11,7 @@ from typing import Any, Literal
 from .._base.errors import InvalidParameter
 from .._base.octets import excerpt
 from .._base.spelling import squash
-from .._base.values import MAX_USER_AGENT_LENGTH as MAX_USER_AGENT_LENGTH
+from .._base.values import MAX_USER_AGENT_LENGTH
 from .._base.wording import listed
 from .products import PRODUCTS
 

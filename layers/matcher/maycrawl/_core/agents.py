@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from .._base.arguments import one_text
 from .._base.errors import refuse_longer
-from .._base.values import Basis
-from .._catalog import MAX_USER_AGENT_LENGTH, PREFERENCE_PREFIX, by_token
+from .._base.values import MAX_USER_AGENT_LENGTH, Basis
+from .._catalog import PREFERENCE_PREFIX, by_token
 from .._catalog.families import family_of
 from .dialects import GENERAL_DIALECTS, RFC9309, Dialect, dialect_named
 from .headers import read_header

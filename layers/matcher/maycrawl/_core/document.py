@@ -13,8 +13,8 @@ from .._base.addresses import Origin
 from .._base.errors import FileUnreadable, InvalidParameter
 from .._base.octets import mark_length, to_octets, within_limit
 from .._base.paths import split_url
-from .._base.values import Basis, Fetched, Rule, State
-from .._catalog import MAX_USER_AGENT_LENGTH, TOKEN, by_token, without_contacts
+from .._base.values import MAX_USER_AGENT_LENGTH, Basis, Fetched, Rule, State
+from .._catalog import TOKEN, by_token, without_contacts
 from .agents import Agent, identify
 from .dialects import RFC9309, Dialect
 from .headers import BROWSER_TOKENS

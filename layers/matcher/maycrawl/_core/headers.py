@@ -7,40 +7,11 @@ from .._catalog import TOKEN, by_token, other_names, without_contacts
 from .._catalog.families import family_of
 
 BROWSER_TOKENS = frozenset(
-    [
-        "android",
-        "applewebkit",
-        "build",
-        "chrome",
-        "chromium",
-        "compatible",
-        "cros",
-        "edg",
-        "edge",
-        "firefox",
-        "gecko",
-        "ipad",
-        "iphone",
-        "khtml",
-        "linux",
-        "macintosh",
-        "mobile",
-        "mozilla",
-        "msie",
-        "opera",
-        "opr",
-        "rv",
-        "safari",
-        "trident",
-        "u",
-        "ubuntu",
-        "version",
-        "win64",
-        "windows",
-        "wow64",
-        "x11",
-        "x64",
-    ]
+    """
+    android applewebkit build chrome chromium compatible cros edg edge firefox gecko ipad iphone khtml
+    linux macintosh mobile mozilla msie opera opr rv safari trident u ubuntu version win64 windows wow64
+    x11 x64
+""".split()
 )
 
 _WRAPPING = " \t\r\n\xa0\u200b\ufeff\"'`\u2018\u2019\u201c\u201d"

@@ -97,11 +97,8 @@ def read_llms(source: Fetched) -> Llms:
         outline.title or outline.sections or outline.truncated or _UNDERLINED_TITLE.search(text[:4096])
     )
     if not has_structure or (_ERROR_TITLE.fullmatch(outline.title or "") and not outline.sections):
-        return replace(
-            bare,
-            state="missing",
-            problem="what its address gives is no llms.txt, which starts with a # title",
-        )
+        problem = "what its address gives is no llms.txt, which starts with a # title"
+        return replace(bare, state="missing", problem=problem)
     return replace(
         bare,
         truncated=source.truncated,

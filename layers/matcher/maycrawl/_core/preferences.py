@@ -122,15 +122,9 @@ def _scope(pattern: str) -> str | None:
 
 def _training(rule: Rule) -> Preference:
     standing, permitted = "individual Internet-Draft, not a standard", rule.type == "allow"
+    scope = _scope(rule.pattern)
     return Preference(
-        TRAINING_PREFERENCE,
-        standing,
-        "ai-training",
-        rule.type,
-        permitted,
-        (),
-        rule.line,
-        _scope(rule.pattern),
+        TRAINING_PREFERENCE, standing, "ai-training", rule.type, permitted, (), rule.line, scope
     )
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from .._base.batches import Batch, Failure
 from .._base.errors import InvalidParameter
-from .._base.plain import plain
+from .._base.plain import flat, plain
 from .._base.results import Result
 from .._base.size_limit import SizeLimit, encode
 from .._base.values import Verdict
@@ -46,12 +46,7 @@ def _document(result: Result) -> object:
             return list(map(_document, result))
         case Failure():
             error = {"code": result.error.code, "detail": str(result.error)}
-            return {
-                "source": result.source,
-                "name": result.name,
-                "error": error,
-                "doubts": plain(result.doubts),
-            }
+            return flat(result) | {"error": error, "doubts": plain(result.doubts)}
         case Impact() | PageReport() | ServerRules():
             return plain(result)
         case Permission():

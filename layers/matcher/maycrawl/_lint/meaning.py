@@ -131,11 +131,9 @@ def _path(piece: str, own_hosts: Collection[str]) -> Meaning:
 def _from_regex(piece: str) -> tuple[str, ...]:
     text = re.sub(r"\(\.\*\)|\.\*", "*", piece.removeprefix("^"))
     choice = _CHOICE.search(text)
-    options = (
-        [text[: choice.start()] + one + text[choice.end() :] for one in choice[1].split("|")]
-        if choice
-        else [text]
-    )
+    options = [text]
+    if choice:
+        options = [text[: choice.start()] + one + text[choice.end() :] for one in choice[1].split("|")]
     if any(re.search(r"[][(){}|+^?]|\\", re.sub(r"\\[.?/-]", "", one)) for one in options):
         return ()
     plain = (one.replace("\\", "") for one in options)

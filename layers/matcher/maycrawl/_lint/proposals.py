@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .._catalog import MAX_USER_AGENT_LENGTH
+from .._base.values import MAX_USER_AGENT_LENGTH
 from .._core.agents import identify
 from .._core.dialects import RFC9309
 from .._core.document import Document

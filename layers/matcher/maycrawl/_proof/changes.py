@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from .._base.values import Decided, Rule
-from .._catalog import MAX_USER_AGENT_LENGTH, PREFERENCE_PREFIX, by_token
+from .._base.values import MAX_USER_AGENT_LENGTH, Decided, Rule
+from .._catalog import PREFERENCE_PREFIX, by_token
 from .._core.agents import Agent, identify
 from .._core.dialects import GENERAL_DIALECTS, RFC9309, Dialect
 from .._core.document import Document
@@ -51,15 +51,8 @@ def access_changes(
                 found.setdefault((reading.name, path, _outcome(was), _outcome(now)), []).extend(names)
     except Undecided:
         complete = False
-    changes = sorted(
-        (Change(tuple(names), *change) for change, names in found.items()),
-        key=lambda change: (
-            change.after.allowed,
-            len(change.path),
-            change.path,
-            change.dialect != RFC9309.name,
-        ),
-    )
+    changes = [Change(tuple(names), *change) for change, names in found.items()]
+    changes.sort(key=lambda one: (one.after.allowed, len(one.path), one.path, one.dialect != RFC9309.name))
     return tuple(changes), complete
 
 
@@ -86,13 +79,8 @@ def everyone(old: Document, new: Document) -> Iterator[str]:
     """`*`, the catalog, and every crawler that either file names."""
     names = {"*": "*"} | {token: crawler.token for token, crawler in by_token().items()}
     # On a line that only Google accepts, such as `Useragent: Foo`, the name is still a name in the file.
-    values = (
-        agent.value
-        for document in (new, old)
-        for dialect in GENERAL_DIALECTS
-        for section in document.reading(dialect).sections
-        for agent in section.agents
-    )
+    readings = (document.reading(dialect) for document in (new, old) for dialect in GENERAL_DIALECTS)
+    values = (agent.value for reading in readings for section in reading.sections for agent in section.agents)
     for found in filter(None, map(RFC9309.syntax.token.match, dict.fromkeys(values))):
         names.setdefault(found[0].lower(), found[0])
     for token, name in names.items():

@@ -1,7 +1,8 @@
 """Whether an edit changes anything at all for any crawler, in any real dialect."""
 
+from .._base.values import MAX_USER_AGENT_LENGTH
 from .._base.wording import listed, quoted
-from .._catalog import MAX_USER_AGENT_LENGTH, PREFERENCE_PREFIX, by_token, crawlers
+from .._catalog import PREFERENCE_PREFIX, by_token, crawlers
 from .._core.agents import Agent, identify
 from .._core.dialects import REAL_DIALECTS
 from .._core.document import Document

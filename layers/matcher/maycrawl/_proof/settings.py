@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from .._base.octets import excerpt, readable
+from .._base.values import MAX_USER_AGENT_LENGTH
 from .._base.wording import listed
-from .._catalog import MAX_USER_AGENT_LENGTH, PREFERENCE_PREFIX
+from .._catalog import PREFERENCE_PREFIX
 from .._core.agents import Agent, identify
 from .._core.dialects import RFC9309, strict_line
 from .._core.document import Document

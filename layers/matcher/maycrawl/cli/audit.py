@@ -13,16 +13,15 @@ from .._jobs.audit.document import site_json
 from .._jobs.audit.html import sites_html
 from .._jobs.audit.tables import rows_of, sites_markdown, write_sites
 from .audit_table import say_audit
+from .formats import AsJson, Writers, chosen_writer, format_option
 from .options import (
     SOURCE_HELP,
     AllowPrivate,
-    AsJson,
     Column,
     ConfigFile,
     SiteFiles,
-    Writers,
-    chosen_writer,
-    format_option,
+    Texts,
+    option,
     refuse_stdin_twice,
 )
 from .terminal import complain, progress, say, say_doubts, say_json, say_notes, whole_output
@@ -79,23 +78,18 @@ _WRITERS: Writers[_Shown] = {"text": _text, "json": _json, "csv": _csv, "markdow
 
 
 def audit(
-    sources: Annotated[list[str] | None, typer.Argument(metavar="[SOURCE]...", help=SOURCE_HELP)] = None,
+    sources: Annotated[Texts, typer.Argument(metavar="[SOURCE]...", help=SOURCE_HELP)] = None,
     site_files: SiteFiles = None,
     column: Column = None,
     path: Annotated[
-        str | None,
-        typer.Option(
-            "--path", metavar="PATH", help="The path to test. The default is the page in SOURCE, or /."
-        ),
+        str | None, option("PATH", "The path to test. The default is the page in SOURCE, or /.", "--path")
     ] = None,
     expect: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="WHO=WHAT",
-            help=(
-                "Fail unless a purpose or crawler is let-in, open, closed or blocked (whole site), or "
-                "allowed (the path). NAME=any makes an exception."
-            ),
+        Texts,
+        option(
+            "WHO=WHAT",
+            "Fail unless a purpose or crawler is let-in, open, closed or blocked (whole site), or "
+            "allowed (the path). NAME=any makes an exception.",
         ),
     ] = None,
     brief: Annotated[bool, typer.Option("--brief", help="Leave out the table.")] = False,

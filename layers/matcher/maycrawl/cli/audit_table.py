@@ -24,12 +24,13 @@ def say_audit(name: str, audit: Audit, brief: bool) -> None:
     if robots.readable:  # A table of an outage would pass for the site's policy.
         say()
         for one in audit.summary.values():
-            on_path = (
-                f" {one.blocked_on_path} may not fetch {excerpt(audit.path, 60)}."
-                if audit.path != "/"
-                else ""
+            on_path = f" {one.blocked_on_path} may not fetch {excerpt(audit.path, 60)}."
+            say(
+                f"{one.title}: ",
+                (one.headline, "bold"),
+                f". {one.detail}",
+                "" if audit.path == "/" else on_path,
             )
-            say(f"{one.title}: ", (one.headline, "bold"), f". {one.detail}{on_path}")
         if not brief:
             _say_tables(audit)
     if not brief:
@@ -51,11 +52,8 @@ def _say_tables(audit: Audit) -> None:
     rows: list[list[Part]] = []
     for purpose, one in audit.summary.items():
         rows += [[], [(one.title, "bold")]]
-        rows += [
-            _cells(row.crawler.token, row, _remarks(row))
-            for row in audit.crawlers
-            if row.crawler.purpose == purpose
-        ]
+        theirs = (row for row in audit.crawlers if row.crawler.purpose == purpose)
+        rows += [_cells(row.crawler.token, row, _remarks(row)) for row in theirs]
     if audit.named:
         rows += [[], [("Other names in the file", "bold")]]
         rows += [_cells(row.token, row, []) for row in audit.named[:_NAMES_LISTED]]

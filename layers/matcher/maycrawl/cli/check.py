@@ -13,18 +13,8 @@ from .._io.sources import label, page_in
 from .._jobs.check.document import write_check_json
 from .._jobs.check.result import permissions
 from .._jobs.check.table import write_check_csv
-from .options import (
-    SOURCE_HELP,
-    AllowPrivate,
-    AsJson,
-    Column,
-    Sitemaps,
-    UrlFiles,
-    Writers,
-    chosen_writer,
-    format_option,
-    refuse_stdin_twice,
-)
+from .formats import AsJson, Writers, chosen_writer, format_option
+from .options import SOURCE_HELP, AllowPrivate, Column, Sitemaps, Texts, UrlFiles, option, refuse_stdin_twice
 from .terminal import (
     MOST_LISTED,
     cite,
@@ -90,37 +80,34 @@ def check(
         ),
     ] = None,
     urls: Annotated[
-        list[str] | None,
+        Texts,
         typer.Argument(
             metavar="[URL]...", help="URLs or paths to test. The default is the page in SOURCE, or /."
         ),
     ] = None,
     user_agents: Annotated[
-        list[str] | None,
-        typer.Option(
+        Texts,
+        option(
+            "WHO",
+            "A name, a purpose or a whole User-Agent header. The default is Googlebot.",
             "--user-agent",
             "-a",
-            metavar="WHO",
-            help="A name, a purpose or a whole User-Agent header. The default is Googlebot.",
         ),
     ] = None,
     dialect: Annotated[
         str | None,
-        typer.Option(
-            metavar="NAME",
-            help=f"How to read the file: {', '.join(maycrawl.dialects())}. By default, as the crawler does.",
+        option(
+            "NAME",
+            f"How to read the file: {', '.join(maycrawl.dialects())}. By default, as the crawler does.",
         ),
     ] = None,
     url_files: UrlFiles = None,
     column: Column = None,
     sitemaps: Sitemaps = False,
     use: Annotated[
-        str | None,
-        typer.Option("--use", metavar="USE", help="Also fail where ai-train, ai-input or search is refused."),
+        str | None, option("USE", "Also fail where ai-train, ai-input or search is refused.", "--use")
     ] = None,
-    only: Annotated[
-        str | None, typer.Option(metavar="blocked|allowed", help="List these, however many, and no others.")
-    ] = None,
+    only: Annotated[str | None, option("blocked|allowed", "List these, however many, and no others.")] = None,
     output: Annotated[str | None, format_option(*_WRITERS)] = None,
     as_json: AsJson = False,
     allow_private: AllowPrivate = False,

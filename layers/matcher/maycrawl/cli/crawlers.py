@@ -8,8 +8,9 @@ import maycrawl
 from maycrawl import CrawlerList, Status
 
 from .._jobs.crawlers.writers import crawler_rows, write_crawlers
-from .options import AsJson, Writers, chosen_writer, format_option
-from .terminal import say, say_json, say_table, whole_output
+from .formats import AsJson, Writers, chosen_writer, format_option
+from .options import Texts, option
+from .terminal import say, say_result, say_table, whole_output
 
 _SHOWN = ("name", "operator", "purpose", "status", "kind", "compliance")
 
@@ -23,32 +24,22 @@ def _text(found: CrawlerList) -> None:
         say("No name matches.")
 
 
-def _json(found: CrawlerList) -> None:
-    say_json(maycrawl.to_json(found))
-
-
 def _csv(found: CrawlerList) -> None:
     with whole_output(is_csv=True) as out:
         write_crawlers(found, out)
 
 
-_WRITERS: Writers[CrawlerList] = {"text": _text, "json": _json, "csv": _csv}
+_WRITERS: Writers[CrawlerList] = {"text": _text, "json": say_result, "csv": _csv}
 
 
 def crawlers(
     words: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[WORD...]", help="A purpose, or part of a name or operator."),
+        Texts, typer.Argument(metavar="[WORD...]", help="A purpose, or part of a name or operator.")
     ] = None,
-    purpose: Annotated[
-        list[str] | None, typer.Option("--purpose", metavar="PURPOSE", help="Such as ai-training or search.")
-    ] = None,
-    operator: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Such as OpenAI.")] = None,
+    purpose: Annotated[Texts, option("PURPOSE", "Such as ai-training or search.", "--purpose")] = None,
+    operator: Annotated[Texts, option("NAME", "Such as OpenAI.")] = None,
     compliance: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="honours|may-ignore|ignores|unstated", help="What its operator says of robots.txt."
-        ),
+        Texts, option("honours|may-ignore|ignores|unstated", "What its operator says of robots.txt.")
     ] = None,
     include_unconfirmed: Annotated[
         bool, typer.Option("--include-unconfirmed", help="Also list the names that no operator confirms.")

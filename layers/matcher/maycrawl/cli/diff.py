@@ -8,19 +8,9 @@ import maycrawl
 from maycrawl import Diff, Status
 
 from .._jobs.diff.text import diff_lines, diff_markdown
-from .options import (
-    SOURCE_HELP,
-    AllowPrivate,
-    AsJson,
-    Column,
-    Sitemaps,
-    UrlFiles,
-    Writers,
-    chosen_writer,
-    format_option,
-    refuse_stdin_twice,
-)
-from .terminal import say, say_doubts, say_json, say_lines
+from .formats import AsJson, Writers, chosen_writer, format_option
+from .options import SOURCE_HELP, AllowPrivate, Column, Sitemaps, Texts, UrlFiles, option, refuse_stdin_twice
+from .terminal import say, say_doubts, say_lines, say_result
 
 
 def _text(result: Diff) -> None:
@@ -28,7 +18,7 @@ def _text(result: Diff) -> None:
 
 
 def _json(result: Diff) -> None:
-    say_json(maycrawl.to_json(result))
+    say_result(result)
     say_doubts(result.doubts)
 
 
@@ -46,19 +36,13 @@ def diff(
     new: Annotated[str, typer.Argument(metavar="NEW", help=SOURCE_HELP)],
     dialect: Annotated[
         str | None,
-        typer.Option(
-            metavar="NAME",
-            help="How to read the files: rfc9309, google or yandex. By default, as each crawler does.",
-        ),
+        option("NAME", "How to read the files: rfc9309, google or yandex. By default, as each crawler does."),
     ] = None,
     url_files: UrlFiles = None,
     column: Column = None,
     sitemaps: Sitemaps = False,
     fail_on: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="KIND", help="Also fail on a change of sitemap, delay, preference, setting, or any."
-        ),
+        Texts, option("KIND", "Also fail on a change of sitemap, delay, preference, setting, or any.")
     ] = None,
     output: Annotated[str | None, format_option(*_WRITERS)] = None,
     as_json: AsJson = False,

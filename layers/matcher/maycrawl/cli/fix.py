@@ -11,34 +11,45 @@ from .._base.wording import printable
 from .._jobs.diff.text import change_lines
 from .._jobs.fix.patches import unified_diff
 from .._jobs.fix.text import repair_lines
-from .options import SOURCE_HELP, AllowPrivate, AsJson, ConfigFile, IncludeUnconfirmed, refuse_stdin_twice
-from .terminal import complain, is_stdout, say, say_doubts, say_file, say_json, say_lines, say_notes
+from .formats import AsJson
+from .options import (
+    SOURCE_HELP,
+    AllowPrivate,
+    ConfigFile,
+    IncludeUnconfirmed,
+    Texts,
+    option,
+    refuse_stdin_twice,
+)
+from .terminal import (
+    complain,
+    is_stdout,
+    say,
+    say_doubts,
+    say_file,
+    say_json,
+    say_lines,
+    say_notes,
+    say_result,
+)
 
 _WHO = "A purpose (ai-training, ai-search, ai-user-fetch, search, ...) or a crawler's name."
-_Words = list[str] | None
 
 
 def fix(
     sources: Annotated[list[str], typer.Argument(metavar="SOURCE...", help=SOURCE_HELP)],
-    block: Annotated[_Words, typer.Option(metavar="WHO", help=f"Close the site to them. {_WHO}")] = None,
-    allow: Annotated[
-        _Words, typer.Option(metavar="WHO", help="Give them the access that Googlebot has.")
-    ] = None,
-    paths: Annotated[
-        _Words, typer.Option("--path", metavar="PATH", help="Make --block close only this path.")
-    ] = None,
+    block: Annotated[Texts, option("WHO", f"Close the site to them. {_WHO}")] = None,
+    allow: Annotated[Texts, option("WHO", "Give them the access that Googlebot has.")] = None,
+    paths: Annotated[Texts, option("PATH", "Make --block close only this path.", "--path")] = None,
     except_paths: Annotated[
-        _Words, typer.Option("--except", metavar="PATH", help="Make --block leave this path as it is.")
+        Texts, option("PATH", "Make --block leave this path as it is.", "--except")
     ] = None,
     include_unconfirmed: IncludeUnconfirmed = False,
     signal: Annotated[
-        _Words,
-        typer.Option(metavar="USE=yes|no", help="Set Content-Signal for ai-train, ai-input or search."),
+        Texts, option("USE=yes|no", "Set Content-Signal for ai-train, ai-input or search.")
     ] = None,
-    sitemap: Annotated[_Words, typer.Option(metavar="URL", help="Add a Sitemap line.")] = None,
-    repair: Annotated[
-        _Words, typer.Option(metavar="safe|all|CODE", help="Apply the warnings' checked edits first.")
-    ] = None,
+    sitemap: Annotated[Texts, option("URL", "Add a Sitemap line.")] = None,
+    repair: Annotated[Texts, option("safe|all|CODE", "Apply the warnings' checked edits first.")] = None,
     config: ConfigFile = None,
     write: Annotated[bool, typer.Option("--write", help="Replace each file with the result.")] = False,
     check: Annotated[
@@ -98,7 +109,7 @@ def _say_json(results: Batch[Fix | Failure], needs_text: bool) -> None:
     if needs_text and any(isinstance(one, Fix) and one.text.encode() != one.data for one in results):
         raise FixRefused("The file is not UTF-8, so JSON cannot carry it. Use --write, or leave out --json.")
     if len(results) == 1:
-        say_json(maycrawl.to_json(results[0]))
+        say_result(results[0])
     else:
         say_json([{"source": one.source} | maycrawl.to_json(one) for one in results])
 

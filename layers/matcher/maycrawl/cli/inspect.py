@@ -8,8 +8,9 @@ import maycrawl
 from maycrawl import Batch, Failure, PageReport, Status
 
 from .._jobs.page.document import crawler_rows
-from .options import AllowPrivate, AsJson, Writers, chosen_writer, format_option
-from .terminal import complain, say, say_doubts, say_json, say_table, say_warnings
+from .formats import AsJson, Writers, chosen_writer, format_option
+from .options import AllowPrivate, option
+from .terminal import complain, say, say_doubts, say_result, say_table, say_warnings
 
 _Pages = Batch[PageReport | Failure]
 
@@ -36,14 +37,10 @@ def _text(pages: _Pages) -> None:
 
 
 def _say_signals(report: PageReport) -> None:
-    rows = [
-        [
-            ": ".join(filter(None, (one.name, one.value))),
-            one.user_agent or ("its group" if one.kind == "robots.txt" else "everyone"),
-            one.where,
-        ]
-        for one in report.signals
-    ]
+    rows = []
+    for one in report.signals:
+        whom = one.user_agent or ("its group" if one.kind == "robots.txt" else "everyone")
+        rows.append([": ".join(filter(None, (one.name, one.value))), whom, one.where])
     if rows:
         say_table(["Signal", "For", "Found in"], rows)
     else:
@@ -53,7 +50,7 @@ def _say_signals(report: PageReport) -> None:
 
 
 def _json(pages: _Pages) -> None:
-    say_json(maycrawl.to_json(pages if len(pages) > 1 else pages[0]))
+    say_result(pages if len(pages) > 1 else pages[0])
 
 
 _WRITERS: Writers[_Pages] = {"text": _text, "json": _json}
@@ -62,8 +59,7 @@ _WRITERS: Writers[_Pages] = {"text": _text, "json": _json}
 def inspect(
     urls: Annotated[list[str], typer.Argument(metavar="URL...", help="The pages. Each is fetched once.")],
     expect: Annotated[
-        str | None,
-        typer.Option(metavar="indexable", help="Fail if Google or Bing may not fetch or index a page."),
+        str | None, option("indexable", "Fail if Google or Bing may not fetch or index a page.")
     ] = None,
     output: Annotated[str | None, format_option(*_WRITERS)] = None,
     as_json: AsJson = False,

@@ -10,17 +10,9 @@ from maycrawl import Batch, Failure, Lint, Status
 from .._io.sources import label
 from .._jobs.lint.annotations import github_lines, sarif
 from .._jobs.lint.text import lint_summary
-from .options import (
-    SOURCE_HELP,
-    AllowPrivate,
-    AsJson,
-    ConfigFile,
-    Writers,
-    chosen_writer,
-    format_option,
-    refuse_stdin_twice,
-)
-from .terminal import complain, say, say_doubts, say_json, say_warnings, whole_output
+from .formats import AsJson, Writers, chosen_writer, format_option
+from .options import SOURCE_HELP, AllowPrivate, ConfigFile, Texts, option, refuse_stdin_twice
+from .terminal import complain, say, say_doubts, say_json, say_result, say_warnings, whole_output
 
 _Files = Batch[Lint | Failure]
 
@@ -35,7 +27,7 @@ def _text(files: _Files) -> None:
 
 
 def _json(files: _Files) -> None:
-    say_json(maycrawl.to_json(files[0] if len(files) == 1 else files))
+    say_result(files[0] if len(files) == 1 else files)
 
 
 def _github(files: _Files) -> None:
@@ -52,17 +44,12 @@ _WRITERS: Writers[_Files] = {"text": _text, "json": _json, "github": _github, "s
 
 def lint(
     sources: Annotated[list[str], typer.Argument(metavar="SOURCE...", help=SOURCE_HELP)],
-    ignore: Annotated[list[str] | None, typer.Option(metavar="CODE", help="Leave out this warning.")] = None,
-    fail_on: Annotated[
-        list[str] | None, typer.Option(metavar="CODE|SEVERITY", help="Fail on these too, not only on errors.")
-    ] = None,
+    ignore: Annotated[Texts, option("CODE", "Leave out this warning.")] = None,
+    fail_on: Annotated[Texts, option("CODE|SEVERITY", "Fail on these too, not only on errors.")] = None,
     strict: Annotated[bool, typer.Option("--strict", help="The same as --fail-on warning.")] = False,
     min_severity: Annotated[
         str | None,
-        typer.Option(
-            metavar="error|warning|info",
-            help="The least that is shown. The default is warning, and info for JSON.",
-        ),
+        option("error|warning|info", "The least that is shown. The default is warning, and info for JSON."),
     ] = None,
     output: Annotated[str | None, format_option(*_WRITERS)] = None,
     as_json: AsJson = False,

@@ -7,18 +7,16 @@ import typer
 import maycrawl
 from maycrawl import Status
 
-from .options import AllowPrivate, AsJson, refuse_stdin_twice
-from .terminal import say, say_doubts, say_json
+from .formats import AsJson
+from .options import AllowPrivate, option, refuse_stdin_twice
+from .terminal import say, say_doubts, say_result
 
 
 def live(
     site: Annotated[str, typer.Argument(metavar="SITE", help="The site, which is fetched afresh.")],
     new: Annotated[str, typer.Argument(metavar="FILE", help="The file that it is meant to serve.")],
     previous: Annotated[
-        str | None,
-        typer.Option(
-            metavar="FILE", help="The file before the change, to tell an old copy from a changed one."
-        ),
+        str | None, option("FILE", "The file before the change, to tell an old copy from a changed one.")
     ] = None,
     as_json: AsJson = False,
     allow_private: AllowPrivate = False,
@@ -29,7 +27,7 @@ def live(
     old = None if previous is None else maycrawl.load(previous, allow_private=allow_private)
     result = maycrawl.check_live(maycrawl.fetch(site, allow_private=allow_private), wanted, old)
     if as_json:
-        say_json(maycrawl.to_json(result))
+        say_result(result)
         return result.status
     say(result.text)
     for sign, lines in (("+", result.added), ("-", result.missing)):

@@ -10,8 +10,9 @@ from maycrawl import LogReport, Status, Visits
 
 from .._base.wording import counted
 from .._jobs.logs.writers import write_visits
-from .options import AllowPrivate, AsJson, Source, Writers, chosen_writer, format_option, refuse_stdin_twice
-from .terminal import Part, cite, say, say_doubts, say_json, say_table, whole_output
+from .formats import AsJson, Writers, chosen_writer, format_option
+from .options import AllowPrivate, Source, Texts, option, refuse_stdin_twice
+from .terminal import Part, cite, say, say_doubts, say_result, say_table, whole_output
 
 _HEADINGS = (
     "Crawler",
@@ -38,11 +39,7 @@ def _csv(report: LogReport) -> None:
     _say_limits(report, aside=True)
 
 
-def _json(report: LogReport) -> None:
-    say_json(maycrawl.to_json(report))
-
-
-_WRITERS: Writers[LogReport] = {"text": _text, "json": _json, "csv": _csv}
+_WRITERS: Writers[LogReport] = {"text": _text, "json": say_result, "csv": _csv}
 
 
 def logs(
@@ -51,31 +48,26 @@ def logs(
         list[str],
         typer.Argument(metavar="LOG...", help="Access logs, plain or gzipped; - for standard input."),
     ],
-    since: Annotated[
-        str | None, typer.Option(metavar="DATE", help="Leave out earlier requests, as in 2026-01-31.")
-    ] = None,
+    since: Annotated[str | None, option("DATE", "Leave out earlier requests, as in 2026-01-31.")] = None,
     ranges: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="OPERATOR[=FILE_OR_URL]",
-            help="Verify an operator's crawlers by address. With no file, its published list is fetched.",
+        Texts,
+        option(
+            "OPERATOR[=FILE_OR_URL]",
+            "Verify an operator's crawlers by address. With no file, its published list is fetched.",
         ),
     ] = None,
     forwarded: Annotated[
         bool, typer.Option("--forwarded", help="Behind a proxy, take the last address in X-Forwarded-For.")
     ] = False,
-    host: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="A host that the file governs, if the log has several."),
-    ] = None,
+    host: Annotated[Texts, option("NAME", "A host that the file governs, if the log has several.")] = None,
     log_format: Annotated[
-        str | None, typer.Option(metavar="STRING", help="The log's nginx log_format or Apache LogFormat.")
+        str | None, option("STRING", "The log's nginx log_format or Apache LogFormat.")
     ] = None,
     field: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="NAME=KEY.KEY",
-            help="A JSON log's key for time, address, host, path, query, status, bytes, agent or forwarded.",
+        Texts,
+        option(
+            "NAME=KEY.KEY",
+            "A JSON log's key for time, address, host, path, query, status, bytes, agent or forwarded.",
         ),
     ] = None,
     output: Annotated[str | None, format_option(*_WRITERS)] = None,

@@ -2,27 +2,24 @@
 
 from typing import Annotated
 
-import typer
-
 import maycrawl
 from maycrawl import InvalidParameter, Status
 
-from .options import AllowPrivate, AsJson, ConfigFile, IncludeUnconfirmed, Source
-from .terminal import say, say_doubts, say_file, say_json, say_notes
+from .formats import AsJson
+from .options import AllowPrivate, ConfigFile, IncludeUnconfirmed, Source, Texts, option
+from .terminal import say, say_doubts, say_file, say_notes, say_result
 
 
 def rules(
     source: Source,
-    server: Annotated[
-        str, typer.Option("--for", metavar="nginx|apache|caddy|worker", help="The server to write for.")
-    ],
+    server: Annotated[str, option("nginx|apache|caddy|worker", "The server to write for.", "--for")],
     who: Annotated[
-        list[str] | None,
-        typer.Option(
+        Texts,
+        option(
+            "WHO",
+            "A purpose or a crawler's name. The default is what the configuration's policy blocks.",
             "--user-agent",
             "-a",
-            metavar="WHO",
-            help="A purpose or a crawler's name. The default is what the configuration's policy blocks.",
         ),
     ] = None,
     include_unconfirmed: IncludeUnconfirmed = False,
@@ -43,7 +40,7 @@ def rules(
     robots = maycrawl.load(source, allow_private)
     result = maycrawl.server_rules(robots, server, who, include_unconfirmed=include_unconfirmed, spare=spare)
     if as_json:
-        say_json(maycrawl.to_json(result))
+        say_result(result)
         return result.status
     say_file(result.text.encode())
     if result.risk:

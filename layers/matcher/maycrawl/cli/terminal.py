@@ -9,8 +9,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import IO, TYPE_CHECKING
 
+import maycrawl
+
 from .._base.escaping import as_json_text
-from .._base.results import Doubt
+from .._base.results import Doubt, Result
 from .._base.values import RobotsWarning, Rule
 from .._base.wording import listed, printable
 from .._jobs.lint.text import entries_of
@@ -21,18 +23,14 @@ if TYPE_CHECKING:
 MOST_LISTED = 100
 """Verdicts. A longer result is summed up."""
 STYLES = {
-    "allowed": "green",
-    "open": "green",
-    "partial": "yellow",
-    "mostly-open": "green",
-    "mostly-closed": "red",
-    "heading": "bold",
-    "": "",
-    "blocked": "red",
+    **dict.fromkeys(("allowed", "open", "mostly-open"), "green"),
+    **dict.fromkeys(("blocked", "mostly-closed"), "red"),
+    **dict.fromkeys(("partial", "warning"), "yellow"),
     "unknown": "magenta",
     "error": "bold red",
-    "warning": "yellow",
     "info": "cyan",
+    "heading": "bold",
+    "": "",
 }
 
 Part = str | tuple[str, str]
@@ -89,6 +87,10 @@ def say_doubts(doubts: Iterable[Doubt], aside: bool = True) -> None:
 
 def say_json(document: object) -> None:
     print(as_json_text(document))
+
+
+def say_result(result: Result) -> None:
+    say_json(maycrawl.to_json(result))
 
 
 def say_file(data: bytes) -> None:

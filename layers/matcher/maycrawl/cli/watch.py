@@ -12,7 +12,8 @@ import maycrawl
 from maycrawl import Batch, DayReport, InvalidParameter, SiteReport, Status, Version
 
 from .._jobs.diff.text import diff_lines
-from .options import AllowPrivate, AsJson, Column, SiteFiles, Writers, chosen_writer, refuse_stdin_twice
+from .formats import AsJson, Writers, chosen_writer
+from .options import AllowPrivate, Column, SiteFiles, Texts, option, refuse_stdin_twice
 from .terminal import say, say_doubts, say_json, say_lines, say_notes
 
 
@@ -63,18 +64,15 @@ _DAY_WRITERS: Writers[Sequence[DayReport]] = {"text": _days_as_text, "json": _js
 
 
 def watch(
-    state: Annotated[Path, typer.Option(metavar="DIR", help="The folder that keeps each version.")],
-    sites: Annotated[
-        list[str] | None, typer.Argument(metavar="[SITE]...", help="The sites to watch.")
-    ] = None,
+    state: Annotated[Path, option("DIR", "The folder that keeps each version.")],
+    sites: Annotated[Texts, typer.Argument(metavar="[SITE]...", help="The sites to watch.")] = None,
     site_files: SiteFiles = None,
     column: Column = None,
     history: Annotated[
         bool, typer.Option("--history", help="List the kept versions, and fetch nothing.")
     ] = False,
     at: Annotated[
-        str | None,
-        typer.Option(metavar="DATE", help="Show the file as it was on that day, and fetch nothing."),
+        str | None, option("DATE", "Show the file as it was on that day, and fetch nothing.")
     ] = None,
     quiet: Annotated[bool, typer.Option("--quiet", help="Print only changes and faults.")] = False,
     as_json: AsJson = False,

@@ -52,11 +52,8 @@ def plain_answer(
 ) -> Answer:
     """`warnings` come with the most severe first."""
     if not document.is_readable:
-        return Answer(
-            "The site's robots.txt could not be read, so who may train on it or search it is not known.",
-            None,
-            None,
-        )
+        text = "The site's robots.txt could not be read, so who may train on it or search it is not known."
+        return Answer(text, None, None)
     text = f"{_training(stances, _objection(document))} {_finding(stances)}"
     if is_absent(document.source):
         text = f"The site has no robots.txt. {text}"
@@ -142,11 +139,8 @@ def _next_step(document: Document, stances: Mapping[str, Stance]) -> NextStep | 
     ):
         return None  # An edit would replace rules that were not read.
     if all(stances[name] == "blocked" for name in MAJOR_SEARCH):
-        return NextStep(
-            "Let search in, block AI training",
-            "Pages can then show in search results, so do this only if the site is meant to be public.",
-            allow=("search",),
-        )
+        cost = "Pages can then show in search results, so do this only if the site is meant to be public."
+        return NextStep("Let search in, block AI training", cost, allow=("search",))
     if len(_having(stances, "ai-training", ("blocked",))) == len(select("ai-training")):
         return None
     has_search = all(stances[name] in LET_IN for name in MAJOR_SEARCH)

@@ -13,17 +13,12 @@ from ..._catalog.families import FAMILIES
 from ..._core.dialects import DIALECTS, REAL_DIALECTS, RFC9309
 from ..._core.document import Document
 from ..._core.matcher import Clause
-from ..._core.parser import Reading
+from ..._core.parser import Audience, Reading
 
 VERSION = 1
 """Sites keep audits for the widget's `src`, so a later widget must go on reading this one."""
 TRAITS = (
-    "is_general",
-    "cuts_asked_name",
-    "follows_catalog",
-    "decodes_escapes",
-    "hides_specials",
-    "exempts_robots_txt",
+    "is_general cuts_asked_name follows_catalog decodes_escapes hides_specials exempts_robots_txt".split()
 )
 _LEAST_BYTES_A_RULE = 12
 
@@ -49,20 +44,14 @@ def widget_json(document: Document, limit: SizeLimit) -> Json | None:
 
 def _reading(reading: Reading, sets: dict[tuple[Clause, ...], int]) -> Json:
     numbers = {audience: number for number, audience in enumerate(reading.audiences)}
-    return {
-        "traits": {trait: getattr(reading.dialect, trait) for trait in TRAITS},
-        "audiences": [
-            [
-                sets.setdefault(audience.clauses, len(sets)),
-                [[section.line, section.last_line] for section in audience.sections],
-            ]
-            for audience in reading.audiences
-        ],
-        "names": [
-            [addressee.spelling, [numbers[audience] for audience in addressee.audiences]]
-            for addressee in reading.addressees.values()
-        ],
-    }
+
+    def compact(audience: Audience) -> list[object]:
+        spans = [[section.line, section.last_line] for section in audience.sections]
+        return [sets.setdefault(audience.clauses, len(sets)), spans]
+
+    names = [[one.spelling, [numbers[its] for its in one.audiences]] for one in reading.addressees.values()]
+    traits = {trait: getattr(reading.dialect, trait) for trait in TRAITS}
+    return {"traits": traits, "audiences": list(map(compact, reading.audiences)), "names": names}
 
 
 def _clause(clause: Clause) -> list[object]:

@@ -28,12 +28,7 @@ def audit_json(
     llms: Json | None = None if audit.llms is None else flat(audit.llms) | {"text": None, "sections": []}
     if llms and llms["summary"]:
         llms["summary"] = limit.quote("llms.summary", llms["summary"])
-    preferences: Json = {
-        "statements": [],
-        "conflicts": [],
-        "elsewhere": [],
-        "depend_on_path": stated.depend_on_path,
-    }
+    preferences: Json = flat(stated) | {"statements": [], "conflicts": [], "elsewhere": []}
     doubts = list(dict.fromkeys((*audit.doubts, *question_doubts(document_of(robots), question))))
     document = {
         "path": audit.path,

@@ -5,16 +5,8 @@ from functools import cache
 from ..._base.arguments import is_url_object, url_text
 from ..._base.errors import InvalidParameter
 from ..._base.paths import split_url
-from ..._base.values import Fetched, Question
-from ..._catalog import (
-    MAX_USER_AGENT_LENGTH,
-    PREFERENCE_PREFIX,
-    PURPOSES,
-    Crawler,
-    by_token,
-    crawlers,
-    other_names,
-)
+from ..._base.values import MAX_USER_AGENT_LENGTH, Fetched, Question
+from ..._catalog import PREFERENCE_PREFIX, PURPOSES, Crawler, by_token, crawlers, other_names
 from ..._core.agents import identify
 from ..._core.dialects import RFC9309
 from ..._core.document import Document

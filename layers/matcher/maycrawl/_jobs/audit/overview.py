@@ -50,13 +50,9 @@ class SiteRow(Gate):
         count = self.let_in(purpose)
         if count is None:
             return "Not known"
-        return (
-            "All let in"
-            if count == self.summary[purpose].total
-            else "Some let in"
-            if count
-            else "None let in"
-        )
+        if not count:
+            return "None let in"
+        return "All let in" if count == self.summary[purpose].total else "Some let in"
 
     def stance(self, purpose: str) -> str:
         """The one that all its crawlers share, or else `mixed`. Empty where no policy is known."""

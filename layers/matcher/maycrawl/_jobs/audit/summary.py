@@ -44,15 +44,9 @@ def summarise(document: Document, access: dict[str, Access], kept_out: set[str])
         if document.source and is_absent(document.source):
             detail = "There is no robots.txt, so the whole site is open to them."
         by_stance = {stance: counts[stance] for stance in STANCES}
+        on_path = sum(crawler.token in kept_out for crawler in theirs)
         summary[purpose] = PurposeSummary(
-            purpose,
-            title,
-            len(theirs),
-            by_stance,
-            headline,
-            detail,
-            not no_policy,
-            sum(crawler.token in kept_out for crawler in theirs),
+            purpose, title, len(theirs), by_stance, headline, detail, not no_policy, on_path
         )
     return summary
 

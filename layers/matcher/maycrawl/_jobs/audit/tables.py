@@ -11,6 +11,8 @@ from ..._catalog import PURPOSES
 from .overview import SiteRow
 
 MAIN_PURPOSES = tuple(PURPOSES)[:4]
+_EXTRAS = {"preferences": "Preferences", "llms_txt": "llms.txt"}
+_EXTRAS |= {word: word.capitalize() for word in ("errors", "warnings", "notes")}
 
 
 def rows_of(sites: Iterable[SiteRow | Failure]) -> list[SiteRow]:
@@ -24,67 +26,22 @@ def rows_of(sites: Iterable[SiteRow | Failure]) -> list[SiteRow]:
 def write_sites(rows: Iterable[SiteRow], out: IO[str]) -> None:
     writer = csv.writer(out)
     headlines = (f"{purpose}_summary" for purpose in PURPOSES)
-    writer.writerow(
-        (
-            "source",
-            "state",
-            *PURPOSES,
-            "preferences",
-            "llms_txt",
-            "errors",
-            "warnings",
-            "notes",
-            "cause",
-            "missed",
-            *headlines,
-            "doubts",
-            "name",
-        )
-    )
+    writer.writerow(("source", "state", *PURPOSES, *_EXTRAS, "cause", "missed", *headlines, "doubts", "name"))
     for row in rows:
-        cells = [
-            row.source,
-            row.state,
-            *map(row.stance, PURPOSES),
-            *_extras(row),
-            row.cause,
-            "; ".join(row.missed),
-        ]
-        writer.writerow(
-            map(
-                cell,
-                [
-                    *cells,
-                    *(_headline(row, purpose) for purpose in PURPOSES),
-                    doubts_text(row.doubts),
-                    row.name,
-                ],
-            )
-        )
+        cells = [row.source, row.state, *map(row.stance, PURPOSES), *_extras(row), row.cause]
+        cells += ["; ".join(row.missed), *(_headline(row, purpose) for purpose in PURPOSES)]
+        writer.writerow(map(cell, [*cells, doubts_text(row.doubts), row.name]))
 
 
 def sites_markdown(rows: Sequence[SiteRow]) -> Iterator[str]:
-    headings = [
-        "Site",
-        "State",
-        *(PURPOSES[one] for one in MAIN_PURPOSES),
-        "Preferences",
-        "llms.txt",
-        "Errors",
-        "Warnings",
-        "Notes",
-    ]
+    headings = ["Site", "State", *(PURPOSES[one] for one in MAIN_PURPOSES), *_EXTRAS.values()]
     yield f"| {' | '.join(headings)} |"
     yield "|---" * len(headings) + "|"
     for row in rows:
         state = ": ".join(filter(None, (row.state, row.cause, *(f"missed {one}" for one in row.missed))))
         state += f". Not sure: {doubts_text(row.doubts)}" * bool(row.doubts)
-        cells = [
-            f"{row.name} ({row.source})" if row.name else row.source,
-            state,
-            *(_headline(row, purpose) for purpose in MAIN_PURPOSES),
-            *_extras(row),
-        ]
+        title = f"{row.name} ({row.source})" if row.name else row.source
+        cells = [title, state, *(_headline(row, purpose) for purpose in MAIN_PURPOSES), *_extras(row)]
         yield f"| {' | '.join(map(markdown, cells))} |"
 
 

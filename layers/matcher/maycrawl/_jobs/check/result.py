@@ -56,10 +56,9 @@ class Check:
         if not (robots := self.robots):
             return ()
         inspection = inspection_of(robots)
+        is_unread = not robots.readable
         chosen = (
-            one
-            for one in inspection.warnings
-            if one.severity == "error" or (is_doubt(one) and not robots.readable)
+            one for one in inspection.warnings if one.severity == "error" or (is_unread and is_doubt(one))
         )
         return inspection.with_edits(capped(chosen))
 

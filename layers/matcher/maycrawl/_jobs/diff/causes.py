@@ -78,11 +78,9 @@ def by_cause(old: Document, new: Document, changes: Iterable[Change]) -> tuple[A
         was, now = old.addressee(agent), new.addressee(agent)
         moved = None
         if was.spelling and was.spelling.lower() != now.spelling.lower():
-            moved = (
-                f"they now read the group on line {now.audiences[0].sections[0].line}"
-                if now.spelling
-                else "no group applies to them now"
-            )
+            moved = "no group applies to them now"
+            if now.spelling:
+                moved = f"they now read the group on line {now.audiences[0].sections[0].line}"
         return surveyor.access(agent).level, moved
 
     @cache
@@ -147,11 +145,7 @@ def by_cause(old: Document, new: Document, changes: Iterable[Change]) -> tuple[A
 
         whom = _whom(list(names), exceptions)
         if everywhere:
-            return (
-                f"This opens the whole site to {whom}."
-                if allowed
-                else f"This blocks the whole site for {whom}."
-            )
+            return f"This {'opens the whole site to' if allowed else 'blocks the whole site for'} {whom}."
         example = listed([next(iter(alike[0][1]))], width=60)
         return f"This {'opens' if allowed else 'closes'} part of the site, such as {example}, to {whom}."
 

@@ -43,21 +43,14 @@ def diff_lines(diff: Diff) -> Iterator[TextLine]:
 
 
 def _impact_lines(impact: Impact) -> Iterator[TextLine]:
+    pages = counted(impact.checked, "page")
     yield TextLine(
-        (
-            f"Of {counted(impact.checked, 'page')}, the edit closes {impact.closed:,} and opens "
-            f"{impact.opened:,}."
-        ),
-        0,
-        "heading",
+        f"Of {pages}, the edit closes {impact.closed:,} and opens {impact.opened:,}.", 0, "heading"
     )
     for change in impact.changes:
         verb = "opened" if change.allowed else "closed"
-        yield TextLine(
-            f"{len(change.urls):,} {verb} for {'; '.join(change.who)}",
-            0,
-            "allowed" if change.allowed else "blocked",
-        )
+        tone: Literal["allowed", "blocked"] = "allowed" if change.allowed else "blocked"
+        yield TextLine(f"{len(change.urls):,} {verb} for {'; '.join(change.who)}", 0, tone)
         yield from (TextLine(url, 1) for url in change.urls[:_PAGES_LISTED])
         if len(change.urls) > _PAGES_LISTED:
             yield TextLine(f"and {len(change.urls) - _PAGES_LISTED:,} more, which --json lists", 1)

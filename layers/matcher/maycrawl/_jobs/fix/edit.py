@@ -66,22 +66,13 @@ class _Rewriter:
     def _rewrite(self, section: Section) -> None:
         bodies = {agent: self._plan.bodies.get(_token(agent)) for agent in section.agents}
         dialects = {identify(_token(agent)).dialect for agent, body in bodies.items() if body is not None}
-        openings = sorted(
-            {
-                one.rule.line
-                for dialect in dialects
-                for one in dialect.compile(section.written_rules)
-                if one.allows
-            }
-        )
+        clauses = (one for dialect in dialects for one in dialect.compile(section.written_rules))
+        openings = sorted({one.rule.line for one in clauses if one.allows})
         closes = any(rule.type == "disallow" and covers_everything(rule.pattern) for rule in section.rules)
         # The group stays as it is for the names outside the plan. Without any, it serves a name in the plan.
         is_shared = None in bodies.values()
-        kept = (
-            (Special.BLOCK if closes and not openings else None)
-            if is_shared
-            else self._served(bodies, section)
-        )
+        in_common = Special.BLOCK if closes and not openings else None
+        kept = in_common if is_shared else self._served(bodies, section)
         if not self._in_place:
             kept = None
         staying = [agent for agent, body in bodies.items() if body is None or body is kept]

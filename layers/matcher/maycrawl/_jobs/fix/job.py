@@ -87,13 +87,8 @@ def fix(
         ) from None
     is_same = new.data == old.data
     if is_same and not (plan.unmet or plan.tangled):
-        said.insert(
-            0,
-            (
-                f"{'The file already does what was asked' if has_wish else 'No such repair applies'}. "
-                "Nothing was changed."
-            ),
-        )
+        why = "The file already does what was asked" if has_wish else "No such repair applies"
+        said.insert(0, f"{why}. Nothing was changed.")
     made = Diff((), True, (), ()) if is_same else compare(old, new, None, Reasoner(old, new))
     unmet = (*plan.unmet, *plan.tangled)
     doubts = [one for one in file_doubts(old) if not (one.code == "no-rule-read" and repairer.repairs)]

@@ -47,18 +47,13 @@ def managed_notes(old: Document, new: Document) -> Iterator[str]:
     if block := CLOUDFLARE_BLOCK.search(old.data):
         first = len((old.data[: block.start()] + b"#").splitlines())
         last = first + len(block[0].splitlines()) - 1
-        advice = (
-            "Leave them out of the file on your server."
-            if block[0] in new.data
-            else (
-                "This edit changes them, which only Cloudflare's settings can do: turn its managed "
-                "robots.txt off."
-            )
-        )
+        advice = "This edit changes them, which only Cloudflare's settings can do: "
+        advice += "turn its managed robots.txt off."
+        if block[0] in new.data:
+            advice = "Leave them out of the file on your server."
         yield (
-            f"Lines {first} to {last} come from Cloudflare's managed robots.txt, which it puts "
-            "before your own "
-            f"file. You cannot edit them there. {advice}"
+            f"Lines {first} to {last} come from Cloudflare's managed robots.txt, which it puts before your "
+            f"own file. You cannot edit them there. {advice}"
         )
 
 

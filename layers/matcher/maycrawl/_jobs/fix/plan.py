@@ -178,12 +178,8 @@ class Plan:
             if all(basis == "named" for basis, _ in found):
                 continue
             # The lines are copied as they stand, so that each dialect reads them as it did.
-            numbers = {
-                rule.line
-                for _, addressee in found
-                for section in addressee.sections
-                for rule in section.rules
-            }
+            sections = (section for _, addressee in found for section in addressee.sections)
+            numbers = {rule.line for section in sections for rule in section.rules}
             self._reasoner.spend(10 * len(numbers))
             self._give(crawler.token, tuple(self._old.line(number).content for number in sorted(numbers)))
             self.pinned.append(crawler.token)

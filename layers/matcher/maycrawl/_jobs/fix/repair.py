@@ -48,11 +48,8 @@ def read_repairs(words: Iterable[str] | str) -> frozenset[str]:
 class Repairer:
     def __init__(self, document: Document, wanted: frozenset[str], ignore: frozenset[str]) -> None:
         self._wanted = wanted
-        self._codes = [
-            code
-            for code in all_rules()
-            if code in wanted or (wanted & {"safe", "all"} and code not in ignore)
-        ]
+        is_any = wanted & {"safe", "all"}
+        self._codes = [code for code in all_rules() if code in wanted or (is_any and code not in ignore)]
         self._budget = Budget(BUDGETS_FOR_ALL * reasoning.WORK_BUDGET)
         self._editor = Editor(document, self._budget)
         self._origins = list(range(1, len(document.lines) + 2))
@@ -105,12 +102,8 @@ class Repairer:
 
     def _pass(self, severity: str) -> bool:
         """From the bottom up, so that an edit moves no line that a later one needs."""
-        found = [
-            one
-            for code in self._codes
-            for one in self._editor.found(code)
-            if one.finding.severity == severity
-        ]
+        every = (one for code in self._codes for one in self._editor.found(code))
+        found = [one for one in every if one.finding.severity == severity]
         untouched, count = len(self._origins) + 1, len(self.repairs)
         for one in sorted(found, key=lambda one: -(one.finding.line or 0)):
             if (one.finding.line or 0) < untouched and (trial := self._accepted(one)):

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from ..._base.errors import FixRefused
+from ..._base.values import MAX_USER_AGENT_LENGTH
 from ..._base.wording import listed
-from ..._catalog import MAX_USER_AGENT_LENGTH, PREFERENCE_PREFIX
+from ..._catalog import PREFERENCE_PREFIX
 from ..._core.agents import identify
 from ..._core.dialects import RFC9309
 from ..._core.document import Document
@@ -95,8 +96,5 @@ class Signaller:
 
 
 def _signal_lines(section: Section, for_a_path: bool) -> list[Directive]:
-    return [
-        one
-        for one in section.settings
-        if one.key == _KEY and bool(read_statement(_KEY, one.value).path) == for_a_path
-    ]
+    lines = (one for one in section.settings if one.key == _KEY)
+    return [one for one in lines if bool(read_statement(_KEY, one.value).path) == for_a_path]

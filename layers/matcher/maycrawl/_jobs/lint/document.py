@@ -86,9 +86,5 @@ def verdict_json(verdict: Verdict, limit: SizeLimit | None = None) -> Json:
 
 
 def lint_json(lint: Lint) -> Json:
-    own = {
-        "warnings": plain(capped(lint)),
-        "counts": lint.counts,
-        "doubts": plain(lint.doubts),
-    }
+    own = {"warnings": plain(capped(lint)), "counts": lint.counts, "doubts": plain(lint.doubts)}
     return {"source": lint.source} | robots_json(lint.robots) | own

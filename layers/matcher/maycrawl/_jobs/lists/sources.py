@@ -117,9 +117,6 @@ def load_sites(
 ) -> SiteList:
     """The sites in lists or exports on disk, with their clients' names. Those in `typed` come first."""
     remarks, column = Remarks(), None if column is None else one_text(column, "column")
-    rows = [
-        row
-        for file in file_names(files)
-        for row in read_sites(read_bytes(file), label(file), column, remarks)
-    ]
+    lists = (read_sites(read_bytes(file), label(file), column, remarks) for file in file_names(files))
+    rows = [row for found in lists for row in found]
     return SiteList([*map(ListedSite, texts(typed, "typed")), *rows], remarks)

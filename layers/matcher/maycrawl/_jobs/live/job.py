@@ -48,12 +48,10 @@ def check_live(
 
     added, missing = _only_in(found, wanted), _only_in(wanted, found)
     may_be_old = previous is None and bool(_only_in(_own_directives(new.data), own))
-    sentences = [
-        "Not yet: the site serves another file." if may_be_old else "Changed on the way.",
-        _how(len(added), len(missing)),
-        *["Cloudflare adds its managed robots.txt."] * bool(added and CLOUDFLARE_BLOCK.search(served.data)),
-        difference.effect,
-    ]
+    opening = "Not yet: the site serves another file." if may_be_old else "Changed on the way."
+    sentences = [opening, _how(len(added), len(missing)), difference.effect]
+    if added and CLOUDFLARE_BLOCK.search(served.data):
+        sentences.insert(2, "Cloudflare adds its managed robots.txt.")
     return LiveCheck(
         "not-yet" if may_be_old else "changed",
         " ".join(sentences),

@@ -9,20 +9,10 @@ from ..._base.size_limit import Json
 from .report import LogReport
 from .visits import Visits
 
-_COLUMNS = (
-    "token",
-    "requests",
-    "blocked_requests",
-    "refused_requests",
-    "verified_requests",
-    "verified_blocked_requests",
-    "bytes",
-    "first_visit",
-    "last_visit",
-    "read_robots_txt",
-    "operator",
-    "caveat",
-)
+_COLUMNS = """
+    token requests blocked_requests refused_requests verified_requests verified_blocked_requests bytes
+    first_visit last_visit read_robots_txt operator caveat
+""".split()
 _REFUSED_OPEN = ("refused_open_requests", "verified_refused_open_requests")
 
 
@@ -43,14 +33,10 @@ def write_visits(report: LogReport, out: IO[str]) -> None:
     writer = csv.writer(out)
     writer.writerow(columns)
     for visits in (*report.crawlers, *report.other_crawlers):
-        row = _visits(visits) | {
-            "read_robots_txt": str(visits.read_robots_txt).lower(),
-            "closed_paths": ", ".join(
-                f"{one.path} ({one.requests}, line {one.rule and one.rule.line})"
-                for one in visits.closed_paths
-            ),
-            "refused_open_paths": ", ".join(
-                f"{one.path} ({one.requests}, status {one.status})" for one in visits.refused_open_paths
-            ),
-        }
+        closed = (
+            f"{one.path} ({one.requests}, line {one.rule and one.rule.line})" for one in visits.closed_paths
+        )
+        refused = (f"{one.path} ({one.requests}, status {one.status})" for one in visits.refused_open_paths)
+        row = _visits(visits) | {"closed_paths": ", ".join(closed), "refused_open_paths": ", ".join(refused)}
+        row["read_robots_txt"] = str(visits.read_robots_txt).lower()
         writer.writerow([cell("" if row[name] is None else str(row[name])) for name in columns])

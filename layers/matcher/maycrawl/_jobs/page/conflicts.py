@@ -30,17 +30,11 @@ def faults(signals: Sequence[Signal]) -> Iterator[RobotsWarning]:
                 )
                 yield warning("misspelt-rule", message, f"Write {meant}.")
         elif one.kind == "tdm-reservation" and one.value not in ("0", "1"):
-            yield warning(
-                "malformed-signal",
-                f"{quoted(one.value)} in {one.where} counts as unset.",
-                "Write 1 to reserve, or 0.",
-            )
+            message = f"{quoted(one.value)} in {one.where} counts as unset."
+            yield warning("malformed-signal", message, "Write 1 to reserve, or 0.")
         elif one.kind in SIGNALS and one.name == "unreadable":
-            yield warning(
-                "malformed-signal",
-                f"{quoted(one.value)} in {one.where} states nothing.",
-                f"Write it as in {SIGNALS[one.kind].example}.",
-            )
+            message = f"{quoted(one.value)} in {one.where} states nothing."
+            yield warning("malformed-signal", message, f"Write it as in {SIGNALS[one.kind].example}.")
 
 
 def contradictions(signals: Sequence[Signal], in_file: Preferences) -> Iterator[RobotsWarning]:
@@ -60,13 +54,8 @@ def contradictions(signals: Sequence[Signal], in_file: Preferences) -> Iterator[
             and one.user_agent is None
             and one.name in ("noai", "index", "noindex", "none")
         ):
-            claims.append(
-                (
-                    "ai-training" if one.name == "noai" else "indexing",
-                    one.name == "index",
-                    f"{one.name} in {one.where}",
-                )
-            )
+            use = "ai-training" if one.name == "noai" else "indexing"
+            claims.append((use, one.name == "index", f"{one.name} in {one.where}"))
     for use, label in (_USES | {"indexing": "indexing"}).items():
         yes, no = (
             next((where for its, permits, where in claims if (its, permits) == (use, way)), None)

@@ -36,23 +36,11 @@ def inspect_page(page: Fetched, robots: Robots, tdmrep: Fetched, must_be_indexab
     signals = [*(in_tdmrep or []), *own]
     rows = tuple(_row(crawler, document, path, own if page.state == "ok" else None) for crawler in crawlers())
     deciding = sorted({row.rule for row in rows if row.rule}, key=lambda rule: rule.line)
-    in_robots = [
-        *(
-            Signal("robots.txt", "robots.txt", f"robots.txt, line {one.line}", one.type, one.pattern)
-            for one in deciding
-        ),
-        *(
-            Signal(
-                one.signal.lower(),
-                "robots.txt",
-                f"robots.txt, line {one.line}",
-                one.use,
-                one.value,
-                ", ".join(one.user_agents) or None,
-            )
-            for one in stated.statements
-        ),
-    ]
+    in_robots = [_in_robots(one.line, "robots.txt", one.type, one.pattern) for one in deciding]
+    for one in stated.statements:
+        in_robots.append(
+            _in_robots(one.line, one.signal.lower(), one.use, one.value, ", ".join(one.user_agents))
+        )
     reservations = [
         one.value == "1" for one in signals if one.kind == "tdm-reservation" and one.value in ("0", "1")
     ]
@@ -73,6 +61,10 @@ def inspect_page(page: Fetched, robots: Robots, tdmrep: Fetched, must_be_indexab
         doubts,
         refresh_target(page, markup.tags) if page.state == "ok" else None,
     )
+
+
+def _in_robots(line: int, kind: str, name: str, value: str, user_agent: str = "") -> Signal:
+    return Signal(kind, "robots.txt", f"robots.txt, line {line}", name, value, user_agent or None)
 
 
 def with_target(report: PageReport, target: PageReport | str) -> PageReport:
@@ -111,13 +103,12 @@ def _hidden_noindex(rows: tuple[PageVerdict, ...]) -> Iterator[RobotsWarning]:
         if row.token in search and row.noindex and row.allowed is False and row.indexing != NOT_DOCUMENTED
     }
     if (names := major_first(hidden)) and (rule := hidden[names[0]]):
+        message = (
+            f"{quoted(rule)} on line {rule.line} of robots.txt hides the page's noindex from "
+            f"{listed(names)}, so its address can still be listed."
+        )
         yield warning(
-            "noindex-hidden",
-            (
-                f"{quoted(rule)} on line {rule.line} of robots.txt hides the page's noindex from "
-                f"{listed(names)}, so its address can still be listed."
-            ),
-            "To keep the page out of search, let these crawlers fetch it.",
+            "noindex-hidden", message, "To keep the page out of search, let these crawlers fetch it."
         )
 
 

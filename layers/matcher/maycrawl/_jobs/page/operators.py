@@ -19,13 +19,10 @@ class Asked(NamedTuple):
 def addressed_to(crawler: Crawler, signals: Sequence[Signal]) -> list[Signal]:
     """Unlike groups in robots.txt, these add up: a crawler takes the general rules and its own."""
     names = {None, crawler.token.lower()}
-    names |= (
-        {"googlebot"}
-        if crawler.token.startswith("Googlebot")
-        else {"msnbot"}
-        if crawler.token == "bingbot"
-        else set()
-    )
+    if crawler.token.startswith("Googlebot"):
+        names.add("googlebot")
+    elif crawler.token == "bingbot":
+        names.add("msnbot")
     return [one for one in signals if one.kind == "robots" and one.user_agent in names]
 
 

@@ -15,26 +15,11 @@ from .markup import MetaTag
 from .result import Signal
 
 VALUED_RULES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
-RULES = (
-    *VALUED_RULES,
-    *[
-        "all",
-        "index",
-        "follow",
-        "archive",
-        "snippet",
-        "none",
-        "noindex",
-        "nofollow",
-        "nosnippet",
-        "noarchive",
-        "nocache",
-        "notranslate",
-        "noimageindex",
-        "indexifembedded",
-    ],
-    *["nositelinkssearchbox", "nopagereadaloud", "noodp", "noydir", "noyaca", "noai", "noimageai"],
-)
+_PLAIN_RULES = """
+    all index follow archive snippet none noindex nofollow nosnippet noarchive nocache notranslate
+    noimageindex indexifembedded nositelinkssearchbox nopagereadaloud noodp noydir noyaca noai noimageai
+""".split()
+RULES = (*VALUED_RULES, *_PLAIN_RULES)
 MAX_SIGNALS = 500
 
 _MAX_RULE_TEXT = 50_000
@@ -80,11 +65,8 @@ class OwnSignals:
         is_known = name in ("robots", "x-robots-tag", *_TDM) or name in by_token()
         if is_known and (tag.attribute != "name" or name == "x-robots-tag" or tag.content is None):
             meant = "robots" if name == "x-robots-tag" else name
-            why = (
-                "it has no content="
-                if (tag.attribute, name) == ("name", meant)
-                else f'it needs name="{meant}"'
-            )
+            is_named = (tag.attribute, name) == ("name", meant)
+            why = "it has no content=" if is_named else f'it needs name="{meant}"'
             fix = f'Write <meta name="{meant}" content="{excerpt(content, 60) or "…"}">.'
             self.warnings.append(warning("ineffective-tag", f"{where} has no effect, since {why}.", fix))
         elif name in _TDM:

@@ -41,17 +41,11 @@ def response_uses(
         own.is_cut and "The page has too many signals to read them all",
         next(_misspelt(own.signals, names), None),
         next(_misnamed(pairs, markup.tags, names), None),
-        *(
-            f"The header {name} is malformed"
-            for name, value in pairs
-            if name in SIGNALS and read_statement(name, value).fault
-        ),
-        *(
-            "tdm-reservation is neither 0 nor 1"
-            for one in own.signals
-            if one.kind == "tdm-reservation" and one.value not in ("0", "1")
-        ),
     ]
+    malformed = (name for name, value in pairs if name in SIGNALS and read_statement(name, value).fault)
+    faults += (f"The header {name} is malformed" for name in malformed)
+    reservations = (one.value for one in own.signals if one.kind == "tdm-reservation")
+    faults += ("tdm-reservation is neither 0 nor 1" for value in reservations if value not in ("0", "1"))
     return statements, [
         Doubt("signal-not-read", f"{fault}, so a refusal may be missed.") for fault in faults if fault
     ]
@@ -60,11 +54,8 @@ def response_uses(
 def _misspelt(signals: Iterable[Signal], names: Container[str]) -> Iterator[str]:
     """Rules for this crawler that are unknown, but look like a refusal."""
     for one in signals:
-        is_unknown = (
-            one.kind == "robots"
-            and one.name not in RULES
-            and (one.user_agent is None or one.user_agent in names)
-        )
+        is_for_us = one.user_agent is None or one.user_agent in names
+        is_unknown = one.kind == "robots" and one.name not in RULES and is_for_us
         if is_unknown and (_REFUSING.search(one.name) or _SPELLER.suggest(one.name)):
             yield f"{quoted(one.name)} in {one.where} is no known rule"
 
@@ -79,11 +70,8 @@ def _misnamed(
             yield f"The header {quoted(name)} is not read under that name"
     for tag in tags:
         meant = "robots" if tag.name in names else _KEY_SPELLER.suggest(tag.name)
-        is_read = (
-            tag.attribute == "name"
-            and tag.content is not None
-            and (tag.name in ("robots", "tdm-reservation") or tag.name in names)
-        )
+        is_known = tag.name in ("robots", "tdm-reservation") or tag.name in names
+        is_read = tag.attribute == "name" and tag.content is not None and is_known
         if squash(tag.name) in ("noai", "noimageai") or (
             meant and not is_read and _may_refuse(meant, tag.content)
         ):

@@ -28,21 +28,12 @@ def _write(plan: Plan) -> Iterator[str]:
     cohorts = list(enumerate(plan.cohorts, 1))
     yield from _map(_HEADER, "chosen", [(f"(?i){screen(plan.names)}", "yes")])
     yield from _map(_HEADER, "name", [(f"(?i){one}", "${1}") for one in finders(plan)])
-    yield from _map(
-        "{maycrawl_name}",
-        "group",
-        [(f"(?i){exactly(cohort.names)}", f"g{number}") for number, cohort in cohorts],
-    )
+    groups = [(f"(?i){exactly(cohort.names)}", f"g{number}") for number, cohort in cohorts]
+    yield from _map("{maycrawl_name}", "group", groups)
     yield from _map("{http.request.orig_uri}", "target", [("^(?:[A-Za-z]+://[^/]*)?(/.*)", "${1}")])
-    yield from _map(
-        "{maycrawl_group}:{maycrawl_target}",
-        "closed",
-        [
-            (f"^g{number}:{step.expression}", "yes" if step.refuses else "no")
-            for number, cohort in cohorts
-            for step in steps(cohort, _ENGINE)
-        ],
-    )
+    paths = ((number, step) for number, cohort in cohorts for step in steps(cohort, _ENGINE))
+    rows = [(f"^g{number}:{step.expression}", "yes" if step.refuses else "no") for number, step in paths]
+    yield from _map("{maycrawl_group}:{maycrawl_target}", "closed", rows)
     yield from _REFUSAL.splitlines()
 
 

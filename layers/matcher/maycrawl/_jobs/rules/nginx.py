@@ -22,20 +22,11 @@ def _write(plan: Plan) -> Iterator[str]:
     cohorts = list(enumerate(plan.cohorts, 1))
     yield from _map("$http_user_agent", "$maycrawl_closed", [(f"~*{screen(plan.names)}", "$maycrawl_path")])
     yield from _map("$http_user_agent", "$maycrawl_name", [(f"~*{one}", "$1") for one in finders(plan)])
-    yield from _map(
-        "$maycrawl_name",
-        "$maycrawl_group",
-        [(f"~*{exactly(cohort.names)}", number) for number, cohort in cohorts],
-    )
-    yield from _map(
-        "$maycrawl_group:$request_uri",
-        "$maycrawl_path",
-        [
-            (f"~^{number}:{step.expression}", int(step.refuses))
-            for number, cohort in cohorts
-            for step in steps(cohort, _ENGINE)
-        ],
-    )
+    groups = [(f"~*{exactly(cohort.names)}", number) for number, cohort in cohorts]
+    yield from _map("$maycrawl_name", "$maycrawl_group", groups)
+    paths = ((number, step) for number, cohort in cohorts for step in steps(cohort, _ENGINE))
+    rows = [(f"~^{number}:{step.expression}", int(step.refuses)) for number, step in paths]
+    yield from _map("$maycrawl_group:$request_uri", "$maycrawl_path", rows)
 
 
 def _map(source: str, variable: str, rows: Iterable[tuple[str, object]]) -> Iterator[str]:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from ..._base.errors import InvalidParameter
 from ..._catalog import by_token, other_names
-from ..._core.dialects import LITERAL_DOLLAR, LITERAL_STAR, Dialect
-from ..._core.dialects.dialect import UNSENDABLE
+from ..._core.dialects.dialect import LITERAL_DOLLAR, LITERAL_STAR, UNSENDABLE, Dialect
 from ..._core.document import Document
 from ..._core.matcher import Clause, Policy, covers_everything
 

@@ -1,6 +1,6 @@
 """What was seen of a watched site, as JSON."""
 
-from ..._base.plain import plain
+from ..._base.plain import flat, plain
 from ..._base.size_limit import Json
 from ..diff.document import diff_json
 from .result import DayReport, SiteReport, Version
@@ -22,12 +22,7 @@ def day_json(report: DayReport) -> Json:
         }
         for version, audit in report.versions
     ]
-    return {
-        "site": report.site,
-        "day": plain(report.day),
-        "versions": versions,
-        "doubts": plain(report.doubts),
-    }
+    return flat(report) | {"day": plain(report.day), "versions": versions, "doubts": plain(report.doubts)}
 
 
 def _version(version: Version | None) -> Json:

@@ -109,10 +109,8 @@ class StateFolder:
 
 def _confirmed_at(path: Path) -> datetime | None:
     try:
-        return (
-            datetime.strptime(path.read_text("ascii").strip(), "%Y-%m-%dT%H:%M:%S%z")
-            if path.exists()
-            else None
-        )
+        if not path.exists():
+            return None
+        return datetime.strptime(path.read_text("ascii").strip(), "%Y-%m-%dT%H:%M:%S%z")
     except ValueError:
         raise InvalidParameter(f"{path} holds no time. Restore it, or remove it.") from None

@@ -22,16 +22,12 @@ def crawler_may_ignore(file: Subject) -> Iterator[Finding]:
             for section in (
                 file.document.reading(identify(crawler.token).dialect).named(crawler.token).sections[:1]
             ):
-                yield Finding(
-                    next(
-                        agent.line for agent in section.agents if agent.name.lower() == crawler.token.lower()
-                    ),
-                    "info",
-                    f"{crawler.token} is blocked, but {crawler.operator} says that it may ignore robots.txt. "
-                    + crawler.note,
-                    "To enforce the block, refuse its requests at the server or CDN.",
-                    cause="may ignore",
+                line = next(one.line for one in section.agents if one.name.lower() == crawler.token.lower())
+                message = (
+                    f"{crawler.token} is blocked, but {crawler.operator} says that it may ignore robots.txt."
                 )
+                advice = "To enforce the block, refuse its requests at the server or CDN."
+                yield Finding(line, "info", f"{message} {crawler.note}", advice, cause="may ignore")
 
 
 @rule("search-blocked", Scope.FILE, never_error=True)
@@ -69,13 +65,9 @@ def pages_blocked(file: Subject) -> Iterator[Finding]:
             for pages in closed_pages(file.document, token, file.reasoner):
                 closed.setdefault(pages, []).append(token)
     for (words, deciding), names in closed.items():
-        yield Finding(
-            deciding.line,
-            "warning",
-            f"{quoted(deciding)} closes {words} to {listed(names)}.",
-            "If those pages should be found, remove the rule or make it narrower.",
-            cause=words,
-        )
+        message = f"{quoted(deciding)} closes {words} to {listed(names)}."
+        advice = "If those pages should be found, remove the rule or make it narrower."
+        yield Finding(deciding.line, "warning", message, advice, cause=words)
 
 
 @rule("assets-blocked", Scope.EFFECTS, never_error=True)
@@ -87,15 +79,12 @@ def assets_blocked(file: Subject) -> Iterator[Finding]:
             for path, deciding in closed_assets(file.document, token):
                 closed.setdefault(deciding, {}).setdefault(token, path)
     for deciding, paths in closed.items():
-        yield Finding(
-            deciding.line,
-            "warning",
+        message = (
             f"{quoted(deciding)} keeps {listed(list(paths))} from scripts or styles such as "
-            f"{next(iter(paths.values()))}, "
-            "so pages that need them cannot be rendered for search.",
-            "Allow the scripts and styles that public pages load.",
-            cause="assets",
+            f"{next(iter(paths.values()))}, so pages that need them cannot be rendered for search."
         )
+        advice = "Allow the scripts and styles that public pages load."
+        yield Finding(deciding.line, "warning", message, advice, cause="assets")
 
 
 @rule("training-gap", Scope.FILE, never_error=True)

@@ -143,23 +143,14 @@ def unknown_directive(file: Subject) -> Iterator[Finding]:
         text = quoted(readable(line.directive))
         if line.number <= matter:
             message = f"{text} is front matter, which the site's generator should have taken out."
-            yield Finding(
-                line.number,
-                "warning",
-                message,
-                "Publish the built file, and not its source.",
-                cause="front matter",
-            )
+            advice = "Publish the built file, and not its source."
+            yield Finding(line.number, "warning", message, advice, cause="front matter")
         else:
             is_address = re.match(r"[/*]|https?:", line.directive)  # It lacks a key, and nothing tells which.
-            yield Finding(
-                line.number,
-                "warning",
-                f"{text} is no directive that we know, and crawlers will skip it.",
-                "Give it its key, or start it with # to make it a comment.",
-                None if is_address else partial(commented, line),
-                "address" if is_address else "text",
-            )
+            message = f"{text} is no directive that we know, and crawlers will skip it."
+            advice = "Give it its key, or start it with # to make it a comment."
+            edits = None if is_address else partial(commented, line)
+            yield Finding(line.number, "warning", message, advice, edits, "address" if is_address else "text")
 
 
 @rule("unsupported-directive", Scope.LINES, never_error=True)
@@ -172,13 +163,8 @@ def unsupported_directive(file: Subject) -> Iterator[Finding]:
     for line in legible_lines(file, screen(r"crawl-delay[ \t]*+:")):
         if parse_delay(line.value) is None:
             message = f"{quoted(readable(line.directive))} gives no number of seconds, so it sets no delay."
-            yield Finding(
-                line.number,
-                "warning",
-                message,
-                "Write a plain number, as in Crawl-delay: 10.",
-                partial(_in_seconds, line),
-            )
+            advice = "Write a plain number, as in Crawl-delay: 10."
+            yield Finding(line.number, "warning", message, advice, partial(_in_seconds, line))
     for section in file.reading.sections if file.reading.has_settings else ():
         file.reasoner.spend(40)
         if section.delays:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ..._base.values import Rule
+from ..._base.values import MAX_USER_AGENT_LENGTH, Rule
 from ..._base.wording import listed, quoted, subject
-from ..._catalog import MAX_USER_AGENT_LENGTH, PREFERENCE_PREFIX, by_token
+from ..._catalog import PREFERENCE_PREFIX, by_token
 from ..._core.agents import identify
 from ..._core.dialects import RFC9309
 from ..._core.matcher import Clause, Policy, RuleSet, allows, covers_everything
@@ -147,21 +147,13 @@ def rule_never_wins(file: Subject) -> Iterator[Finding]:
     for dead, victor in dead_rules(file.document, file.reasoner):
         if dead.type == victor.type:
             message = f"{quoted(dead)} adds nothing to {_on_line(victor)}."
-            yield Finding(
-                dead.line,
-                "info",
-                message,
-                "It does no harm.",
-                partial(rule_removal, file.document, dead.line, True),
-                "repeat",
-            )
+            advice = "It does no harm."
+            edits = partial(rule_removal, file.document, dead.line, True)
+            yield Finding(dead.line, "info", message, advice, edits, "repeat")
         else:
-            yield Finding(
-                dead.line,
-                "warning",
-                f"{quoted(dead)} decides no path: {_on_line(victor)} wins instead.",
-                (
-                    "The longest rule wins, and Allow wins a tie. Keep the one that you mean, or "
-                    "lengthen this one."
-                ),
+            message = f"{quoted(dead)} decides no path: {_on_line(victor)} wins instead."
+            advice = (
+                "The longest rule wins, and Allow wins a tie. Keep the one that you mean, or "
+                "lengthen this one."
             )
+            yield Finding(dead.line, "warning", message, advice)

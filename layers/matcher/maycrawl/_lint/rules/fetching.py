@@ -28,14 +28,12 @@ def unreachable(file: Subject) -> Iterator[Finding]:
         if source.scheme_assumed and source.status is None and not source.redirects:
             plain = source.url.replace("https://", "http://").removesuffix("/robots.txt")
             advice = f"Only https was tried. If the site has none, check {plain} instead. {advice}"
-        yield Finding(
-            None,
-            "warning",
+        message = (
             f"{outcome(source)} Crawlers stay out at first. This is an outage and not the site's policy. "
             "If it lasts, for about 30 days by the standard, they may go by an old copy or crawl everything, "
-            "and some take it for no file at once.",
-            advice,
+            "and some take it for no file at once."
         )
+        yield Finding(None, "warning", message, advice)
 
 
 @rule("too-many-redirects", Scope.FETCH)
@@ -74,12 +72,8 @@ def wrong_content_type(file: Subject) -> Iterator[Finding]:
     served = document.source.header("content-type") if document.source else None
     media_type = (served or "").partition(";")[0].strip().lower()
     if media_type not in ("", "text/plain") and document.data.strip() and document.kind == "robots":
-        yield Finding(
-            None,
-            "warning",
-            (
-                f"The file is served as {quoted(media_type)}. Its rules apply here, but RFC 9309 asks "
-                "for text/plain, and some readers refuse other types."
-            ),
-            "Serve it with Content-Type: text/plain; charset=utf-8.",
+        message = (
+            f"The file is served as {quoted(media_type)}. Its rules apply here, but RFC 9309 asks "
+            "for text/plain, and some readers refuse other types."
         )
+        yield Finding(None, "warning", message, "Serve it with Content-Type: text/plain; charset=utf-8.")

@@ -18,6 +18,7 @@ _ACCESS_LINE = re.compile(r"(?:user-agent|(?:dis)?allow|sitemap|crawl-delay)[ \t
 _STEPS_PER_SUGGESTION = 20_000
 _NON_ASCII = re.compile(r"\n[^\n\x80-\xff]*+[\x80-\xff]")
 _ODD_DIRECTIVE = screen(r'[\t -"$-~]*+[^\t\n -~]')
+_NO_CODE = "The comment names no warning code."
 
 
 @rule("html-instead-of-robots", Scope.FILE)
@@ -91,14 +92,8 @@ def stray_html(file: Subject) -> Iterator[Finding]:
             )
         else:
             tidy = partial(commented, line) if rest or remark else partial(rewrite, line, must_be_safe=True)
-            yield Finding(
-                line.number,
-                "warning",
-                f"{shown} is HTML, which crawlers skip. The rules still hold.",
-                advice,
-                tidy,
-                "stray",
-            )
+            message = f"{shown} is HTML, which crawlers skip. The rules still hold."
+            yield Finding(line.number, "warning", message, advice, tidy, "stray")
 
 
 @rule("unknown-ignore", Scope.LINES)
@@ -108,11 +103,7 @@ def unknown_ignore(file: Subject) -> Iterator[Finding]:
         for code in codes:
             if code not in all_rules():
                 file.reasoner.spend(_STEPS_PER_SUGGESTION)
-                message = (
-                    unknown("warning code", code, all_rules())
-                    if code
-                    else "The comment names no warning code."
-                )
+                message = unknown("warning code", code, all_rules()) if code else _NO_CODE
                 yield Finding(line, "error", message, "Write the code as lint shows it in brackets.")
 
 
@@ -134,11 +125,9 @@ def not_utf8(file: Subject) -> Iterator[Finding]:
                 line.content.encode("latin-1").decode("utf-8")
             except UnicodeDecodeError as error:
                 in_comment = "#" in line.content[: error.start]
-                effect = (
-                    "They are in a comment and do no harm."
-                    if in_comment
-                    else "It will not match a UTF-8 URL."
-                )
+                effect = "It will not match a UTF-8 URL."
+                if in_comment:
+                    effect = "They are in a comment and do no harm."
                 message = f"The line has bytes that are not UTF-8. {effect}"
                 yield Finding(
                     line.number, "info" if in_comment else "warning", message, "Save the file as UTF-8."
@@ -155,13 +144,8 @@ def invisible_character(file: Subject) -> Iterator[Finding]:
         text, code = readable(line.directive), f"U+{ord(character):04X}"
         opening = f"There is a {code} {unicodedata.name(character, 'control character').lower()}"
         if not INVISIBLE.sub("", text).strip():
-            yield Finding(
-                line.number,
-                "info",
-                f"{opening} on an otherwise empty line, where it does no harm.",
-                advice,
-                partial(rewrite, line, must_be_safe=True),
-            )
+            message = f"{opening} on an otherwise empty line, where it does no harm."
+            yield Finding(line.number, "info", message, advice, partial(rewrite, line, must_be_safe=True))
         else:
             shown = quoted(text.replace(character, f"<{code}>", 20))
             message = f"{opening} in {shown}, so crawlers do not read the line as it looks."
@@ -180,16 +164,12 @@ def invisible_character(file: Subject) -> Iterator[Finding]:
 def byte_order_mark(file: Subject) -> Iterator[Finding]:
     """The file starts with a UTF-8 byte-order mark."""
     if file.document.mark:
-        yield Finding(
-            1,
-            "info",
+        message = (
             "The file starts with a byte-order mark. Google and this checker skip it; "
-            "a simple parser may lose the first line.",
-            "Save the file as UTF-8 without a byte-order mark.",
-            lambda: [
-                Proposal(1, 1, (line.content,), True, drops_mark=True) for line in file.document.lines[:1]
-            ],
+            "a simple parser may lose the first line."
         )
+        edits = [Proposal(1, 1, (line.content,), True, drops_mark=True) for line in file.document.lines[:1]]
+        yield Finding(1, "info", message, "Save the file as UTF-8 without a byte-order mark.", lambda: edits)
 
 
 @rule("truncated", Scope.FILE)
@@ -209,10 +189,8 @@ def truncated(file: Subject) -> Iterator[Finding]:
 def analysis_incomplete(file: Subject) -> Iterator[Finding]:
     """The work budget ran out."""
     if file.unfinished or any(access.level == "unknown" for access in file.access.values()):
-        yield Finding(
-            None,
-            "warning",
+        message = (
             "The file is too large or intricate to analyse in full, so some warnings may be missing. "
-            "Verdicts for single paths are still exact.",
-            "Use fewer rules, above all fewer with * in them.",
+            "Verdicts for single paths are still exact."
         )
+        yield Finding(None, "warning", message, "Use fewer rules, above all fewer with * in them.")

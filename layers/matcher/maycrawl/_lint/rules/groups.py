@@ -6,9 +6,9 @@ from functools import partial
 from itertools import pairwise
 
 from ..._base.octets import readable
-from ..._base.values import Severity
+from ..._base.values import MAX_USER_AGENT_LENGTH, Severity
 from ..._base.wording import listed, quoted, subject
-from ..._catalog import MAX_USER_AGENT_LENGTH, by_token
+from ..._catalog import by_token
 from ..._core.agents import identify
 from ..._core.dialects import GOOGLE
 from ..._core.matcher import covers_everything
@@ -83,19 +83,13 @@ def rule_before_user_agent(file: Subject) -> Iterator[Finding]:
     for line in file.lines_like(screen(r"(?:dis)?allow[ \t]*+:[ \t]*+[^\n#]")):
         if ours and line.number > ours[0].line:
             return
+        is_googles = googles and googles[0].line < line.number
+        effect = "only Google reads it" if is_googles else "it applies to no crawler"
+        written = quoted(f"{line.key.capitalize()}: {readable(line.value)}")
+        message = f"{written} comes before any valid User-agent line, so {effect}."
+        advice = "Move it into the group of the crawlers that it is meant for."
         yield Finding(
-            line.number,
-            "error",
-            f"{quoted(f'{line.key.capitalize()}: {readable(line.value)}')} comes before any valid "
-            "User-agent line, so "
-            + (
-                "only Google reads it."
-                if googles and googles[0].line < line.number
-                else "it applies to no crawler."
-            ),
-            "Move it into the group of the crawlers that it is meant for.",
-            partial(_opening_group, file),
-            "before any group",
+            line.number, "error", message, advice, partial(_opening_group, file), "before any group"
         )
 
 
@@ -154,12 +148,10 @@ def _joined(section: Section, file: Subject) -> Iterator[Finding]:
             if names[0] == "*" and file.access["Googlebot"].level == "blocked":
                 names = list(dict.fromkeys(["Googlebot", *names]))
             effect = f"{subject(names, 'is', 'are')} blocked from the whole site"
-        yield Finding(
-            line,
-            severity,
-            f"{effect}, because {cause}.",
+        advice = (
             f'Only a rule ends a group. Add one, even an empty "Disallow:", before line {below.line} '
-            "and after each earlier run of names.",
-            partial(_parting_rules, file, line + bool(keys), names) if severity == "error" else None,
+            "and after each earlier run of names."
         )
+        edits = partial(_parting_rules, file, line + bool(keys), names) if severity == "error" else None
+        yield Finding(line, severity, f"{effect}, because {cause}.", advice, edits)
         return

@@ -139,18 +139,10 @@ def retired_crawler(file: Subject) -> Iterator[Finding]:
         is_meant_to_block = file.surveyor.access(identify(agent.name)).level == "blocked"
         if is_meant_to_block and file.access[successor.token].level in ("open", "partial"):
             severity, message = "warning", f"{message} This group does not block {successor.token}."
-        addition = (
-            partial(insertion, agent.line + 1, f"User-agent: {successor.token}")
-            if severity == "warning"
-            else None
-        )
-        yield Finding(
-            agent.line,
-            severity,
-            message,
-            f"If the group is meant for {successor.token} too, add that name.",
-            addition,
-        )
+        line = f"User-agent: {successor.token}"
+        addition = partial(insertion, agent.line + 1, line) if severity == "warning" else None
+        advice = f"If the group is meant for {successor.token} too, add that name."
+        yield Finding(agent.line, severity, message, advice, addition)
     # Copied block lists hold half a dozen old names that do no harm. Those share one note.
     if len(harmless) > 2:
         message = f"{listed(list(harmless), 8)} are retired, or not documented by their operators."
@@ -181,10 +173,6 @@ def misspelt_crawler(file: Subject) -> Iterator[Finding]:
         else:
             severity, effect = "error" if is_sure else "warning", "to which this group does not apply"
         message = f"{quoted(name)} looks like a misspelling of {meant}, {effect}."
-        yield Finding(
-            agent.line,
-            severity,
-            message,
-            f"The documented name is {meant}.",
-            None if severity == "info" else partial(_renamed, file, agent, meant),
-        )
+        advice = f"The documented name is {meant}."
+        edits = None if severity == "info" else partial(_renamed, file, agent, meant)
+        yield Finding(agent.line, severity, message, advice, edits)

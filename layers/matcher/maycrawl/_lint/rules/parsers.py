@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import cache, partial
 from itertools import combinations
 
-from ..._base.values import Rule
+from ..._base.values import MAX_USER_AGENT_LENGTH, Rule
 from ..._base.wording import listed, quoted
-from ..._catalog import MAX_USER_AGENT_LENGTH, by_token
+from ..._catalog import by_token
 from ..._core.agents import identify
 from ..._core.dialects import GENERAL_DIALECTS, Dialect
 from ..._core.matcher import Clause, Policy, RuleSet, allows
@@ -85,13 +85,9 @@ def _first_disagreement(
                     for (side, _), allowed in zip(sides, verdicts(path), strict=True)
                 )
                 cause, fix = _cause(clause.rule)
-                yield Finding(
-                    clause.rule.line,
-                    "warning",
-                    f"For {listed(names)}, {quoted(path)} is {answers}: {cause}.",
-                    fix,
-                    partial(_spaces_escaped, file, clause.rule.line),
-                )
+                message = f"For {listed(names)}, {quoted(path)} is {answers}: {cause}."
+                edits = partial(_spaces_escaped, file, clause.rule.line)
+                yield Finding(clause.rule.line, "warning", message, fix, edits)
                 return
 
 

@@ -30,14 +30,9 @@ def _misread(file: Subject, lines: Iterable[Line], effect: str) -> Iterator[Find
         if len(unglued(line.directive)) > 1 or has_markup(line) or is_template(file, line):
             continue
         if meant := meaning(line.key, line.value, file.own_hosts):
-            yield Finding(
-                line.number,
-                "error",
-                f"{quoted(readable(f'{line.key}: {line.value}'))} {effect}, because {meant.fault}.",
-                readable(meant.advice),
-                partial(rewrite, line, *meant.directives) if meant.directives else None,
-                meant.fault,
-            )
+            message = f"{quoted(readable(f'{line.key}: {line.value}'))} {effect}, because {meant.fault}."
+            edits = partial(rewrite, line, *meant.directives) if meant.directives else None
+            yield Finding(line.number, "error", message, readable(meant.advice), edits, meant.fault)
 
 
 @rule("path-without-slash", Scope.LINES)
@@ -63,14 +58,12 @@ def glued_lines(file: Subject) -> Iterator[Finding]:
         if others:
             key, _, value = first.partition(":")
             closes = key.strip(" \t").lower() == "disallow" and covers_everything(value.strip(" \t"))
-            yield Finding(
-                line.number,
-                "error",
+            message = (
                 f"{quoted(readable(first))} and {quoted(readable(others[0]))} run together, so both are lost."
-                + " Splitting them closes the whole site to this group." * closes,
-                "Give each directive that should count a line of its own.",
-                partial(rewrite, line, first, *others),
+                + " Splitting them closes the whole site to this group." * closes
             )
+            advice = "Give each directive that should count a line of its own."
+            yield Finding(line.number, "error", message, advice, partial(rewrite, line, first, *others))
 
 
 @rule("comment-cuts-rule", Scope.LINES)

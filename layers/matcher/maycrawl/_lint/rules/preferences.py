@@ -36,11 +36,8 @@ def _respelt(line: Line) -> Iterator[Proposal]:
     """In the signal's own words, where each part is plainly a key and an answer."""
     signal = SIGNALS[line.key.lower()]
     own_keys = {use: key for key, use in signal.uses.items()}
-    members = [
-        [word.strip() for word in re.split("[=:]", part)]
-        for part in re.split("[,;]", line.value.lower())
-        if part.strip()
-    ]
+    parts = filter(str.strip, re.split("[,;]", line.value.lower()))
+    members = [[word.strip() for word in re.split("[=:]", part)] for part in parts]
     if members and all(
         len(one) == 2 and _USES.get(one[0]) in own_keys and one[1] in _ANSWERS for one in members
     ):
@@ -79,17 +76,13 @@ def signal_not_inherited(file: Subject) -> Iterator[Finding]:
                 missed.setdefault((own.sections[0], objections[uses[0]]), []).append(crawler.token)
     for (section, line), names in missed.items():
         directive = file.document.line(line).directive
-        yield Finding(
-            section.line,
-            "warning",
-            (
-                f"{quoted(readable(directive))} on line {line} does not reach {listed(names)}: a named "
-                "group inherits nothing from the * group."
-            ),
-            "Repeat the line in this group, or run maycrawl fix --signal.",
-            partial(insertion, section.agents[-1].line + 1, directive),
-            str(line),
+        message = (
+            f"{quoted(readable(directive))} on line {line} does not reach {listed(names)}: a named "
+            "group inherits nothing from the * group."
         )
+        advice = "Repeat the line in this group, or run maycrawl fix --signal."
+        edits = partial(insertion, section.agents[-1].line + 1, directive)
+        yield Finding(section.line, "warning", message, advice, edits, str(line))
     if not general and file.reading.sections:
         yield from _stranded(file, file.reading.sections[-1])
 
@@ -102,15 +95,11 @@ def _stranded(file: Subject, last: Section) -> Iterator[Finding]:
         (one for one in last.settings if one.key in SIGNALS and one.line > last.rules[-1].line), None
     )
     if signal and any(line.is_blank for line in file.document.lines[last.rules[-1].line : signal.line]):
-        yield Finding(
-            signal.line,
-            "warning",
-            (
-                f"The {SIGNALS[signal.key].name} line belongs to the last group, so it reaches only "
-                f"{listed(last.names)}."
-            ),
-            "To address every crawler, run maycrawl fix --signal.",
+        message = (
+            f"The {SIGNALS[signal.key].name} line belongs to the last group, so it reaches only "
+            f"{listed(last.names)}."
         )
+        yield Finding(signal.line, "warning", message, "To address every crawler, run maycrawl fix --signal.")
 
 
 @rule("malformed-preference", Scope.LINES)
@@ -126,17 +115,9 @@ def malformed_preference(file: Subject) -> Iterator[Finding]:
                 line.number, "error", message, "Move it into the group of the crawlers that it is meant for."
             )
         if fault := read_statement(key, readable(line.value)).fault:
-            yield Finding(
-                line.number,
-                "error",
-                f"In {text}, {fault}.",
-                f"Write it as in {SIGNALS[key].example}.",
-                partial(_respelt, line),
-            )
+            advice = f"Write it as in {SIGNALS[key].example}."
+            yield Finding(line.number, "error", f"In {text}, {fault}.", advice, partial(_respelt, line))
     for line in legible_lines(file, screen(rf"license[ \t]*+:[ \t]*+(?!{ABSOLUTE_URL.pattern})")):
-        yield Finding(
-            line.number,
-            "error",
-            f"{quoted(readable(line.directive))} states nothing, because a licence needs a full URL.",
-            "Give the whole address, as in License: https://example.com/license.xml.",
-        )
+        message = f"{quoted(readable(line.directive))} states nothing, because a licence needs a full URL."
+        advice = "Give the whole address, as in License: https://example.com/license.xml."
+        yield Finding(line.number, "error", message, advice)

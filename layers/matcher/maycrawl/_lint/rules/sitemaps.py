@@ -101,14 +101,8 @@ def unusable_sitemap(file: Subject) -> Iterator[Finding]:
                 continue
         except MaycrawlError:
             why = "it is no valid address"
-        yield Finding(
-            line.number,
-            "error",
-            f"No crawler can use the sitemap {quoted(url)}: {why}.",
-            _ADVICE,
-            proposals,
-            why,
-        )
+        message = f"No crawler can use the sitemap {quoted(url)}: {why}."
+        yield Finding(line.number, "error", message, _ADVICE, proposals, why)
 
 
 @rule("sitemap-blocked", Scope.LINES, never_error=True)
@@ -124,11 +118,7 @@ def sitemap_blocked(file: Subject) -> Iterator[Finding]:
             if clause and not clause.allows and file.access[agent.name].level == "partial":
                 blocked.setdefault(clause.rule, []).append(agent.name)
         for deciding, names in list(blocked.items())[:1]:
-            yield Finding(
-                line.number,
-                "warning",
-                f"{quoted(deciding)} on line {deciding.line} keeps {listed(names)} from this sitemap.",
-                "Allow the sitemap's path in that group, or move the sitemap.",
-                partial(insertion, deciding.line + 1, f"Allow: {path}"),
-                str(deciding.line),
-            )
+            message = f"{quoted(deciding)} on line {deciding.line} keeps {listed(names)} from this sitemap."
+            advice = "Allow the sitemap's path in that group, or move the sitemap."
+            edits = partial(insertion, deciding.line + 1, f"Allow: {path}")
+            yield Finding(line.number, "warning", message, advice, edits, str(deciding.line))
