@@ -96,7 +96,7 @@ class _Request(BaseHTTPRequestHandler):
 
 
 def main() -> None:
-    from maycrawl import fetch_files
+    from maycrawl._io.site import fetch_files
     from maycrawl_api.aws.cache import FileCache
     from maycrawl_api.service import Service
 

@@ -4,15 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import maycrawl
-from tests.browser.samples import (
-    BLOCK_TRAINING,
-    ROBOTS,
-    check,
-    downloaded,
-    paste,
-    pick,
-    press,
-)
+from tests.browser.samples import BLOCK_TRAINING, ROBOTS, check, downloaded, paste, pick, press
 from tests.support.site import reply
 
 SMALL = "User-agent: *\nDisallow: /a\n"

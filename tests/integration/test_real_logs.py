@@ -5,6 +5,7 @@ import base64
 import pytest
 
 import maycrawl
+from maycrawl._jobs.logs.visits import RefusedPath
 from tests.support import servers
 
 BOT = 'Mozilla/5.0 (compatible; GPTBot/1.2; +https://openai.com/gptbot) "a|b\\'
@@ -87,7 +88,7 @@ def test_every_request_is_read_as_it_was_sent(logs, is_own):
     assert (report.status, report.doubts, report.lines, bot.read_robots_txt) == (1, (), 8, True)
     assert (bot.verified_requests, bot.refused_requests, bot.bytes > 0) == (7, 1, True)
     assert {one.path for one in bot.closed_paths} == {target for target, _, _ in REQUESTS[2:5]}
-    assert bot.refused_open_paths == [maycrawl.RefusedPath("/refused", 1, 403)]
+    assert bot.refused_open_paths == [RefusedPath("/refused", 1, 403)]
 
 
 def test_behind_a_proxy_only_the_forwarded_address_verifies(logs):

@@ -9,7 +9,8 @@ from functools import partial
 import pytest
 
 import maycrawl
-from maycrawl import Group, Rule
+from maycrawl import Rule
+from maycrawl._base.values import Group
 from tests.support import plain
 from tests.support.data import ROOT
 

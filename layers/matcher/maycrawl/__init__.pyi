@@ -1,111 +1,64 @@
 # Every public name. A module is imported when one of its names is first used.
 from ._base.addresses import Origin as Origin
-from ._base.batches import Batch as Batch
-from ._base.batches import Failure as Failure
-from ._base.errors import AddressRefused as AddressRefused
-from ._base.errors import FileUnreadable as FileUnreadable
-from ._base.errors import FixRefused as FixRefused
-from ._base.errors import HostNotFound as HostNotFound
-from ._base.errors import InvalidParameter as InvalidParameter
-from ._base.errors import MaycrawlError as MaycrawlError
-from ._base.results import Doubt as Doubt
-from ._base.results import Status as Status
-from ._base.values import Disagreement as Disagreement
-from ._base.values import Edit as Edit
-from ._base.values import Fetched as Fetched
-from ._base.values import Group as Group
-from ._base.values import RobotsWarning as RobotsWarning
-from ._base.values import Rule as Rule
-from ._base.values import Verdict as Verdict
+from ._base.batches import Batch as Batch, Failure as Failure
+from ._base.errors import (
+    AddressRefused as AddressRefused,
+    FileUnreadable as FileUnreadable,
+    FixRefused as FixRefused,
+    HostNotFound as HostNotFound,
+    InvalidParameter as InvalidParameter,
+    MaycrawlError as MaycrawlError,
+)
+from ._base.results import Doubt as Doubt, Status as Status
+from ._base.values import Fetched as Fetched, RobotsWarning as RobotsWarning, Rule as Rule, Verdict as Verdict
 from ._base.version import __version__ as __version__
-from ._catalog import Crawler as Crawler
-from ._catalog import OtherName as OtherName
-from ._catalog import crawlers as crawlers
-from ._catalog import purposes as purposes
+from ._catalog import Crawler as Crawler, crawlers as crawlers, purposes as purposes
 from ._core.dialects import dialects as dialects
-from ._core.llms import Link as Link
-from ._core.llms import LinkSection as LinkSection
-from ._core.llms import Llms as Llms
-from ._core.preferences import Conflict as Conflict
-from ._core.preferences import Preference as Preference
-from ._core.preferences import Preferences as Preferences
-from ._core.uses import Licence as Licence
-from ._core.uses import Statement as Statement
 from ._io.site import fetch as fetch
-from ._io.site import fetch_files as fetch_files
 from ._io.sources import load as load
-from ._io.sources import page_in as page_in
-from ._jobs.audit.answer import Answer as Answer
-from ._jobs.audit.answer import NextStep as NextStep
 from ._jobs.audit.expectations import Expectation as Expectation
-from ._jobs.audit.expectations import Miss as Miss
 from ._jobs.audit.job import audit as audit
 from ._jobs.audit.overview import SiteRow as SiteRow
 from ._jobs.audit.result import Audit as Audit
-from ._jobs.audit.result import CrawlerVerdict as CrawlerVerdict
-from ._jobs.audit.result import NamedVerdict as NamedVerdict
-from ._jobs.audit.sources import audit_site as audit_site
-from ._jobs.audit.sources import audit_sites as audit_sites
-from ._jobs.audit.summary import PurposeSummary as PurposeSummary
-from ._jobs.audit.widget import widget_script as widget_script
+from ._jobs.audit.sources import audit_site as audit_site, audit_sites as audit_sites
 from ._jobs.check.job import check as check
 from ._jobs.check.result import Check as Check
 from ._jobs.check.sources import check_sites as check_sites
-from ._jobs.check.tally import Block as Block
-from ._jobs.check.tally import CohortTally as CohortTally
 from ._jobs.client.job import Client as Client
 from ._jobs.client.result import Permission as Permission
 from ._jobs.crawlers.job import list_crawlers as list_crawlers
 from ._jobs.crawlers.result import CrawlerList as CrawlerList
-from ._jobs.diff.causes import Affected as Affected
-from ._jobs.diff.causes import Effect as Effect
 from ._jobs.diff.impact import impact as impact
 from ._jobs.diff.job import diff as diff
-from ._jobs.diff.result import Diff as Diff
-from ._jobs.diff.result import Impact as Impact
-from ._jobs.diff.result import PageChange as PageChange
+from ._jobs.diff.result import Diff as Diff, Impact as Impact
 from ._jobs.diff.text import to_text as to_text
 from ._jobs.documents import to_json as to_json
-from ._jobs.fix.config import Config as Config
-from ._jobs.fix.config import read_config as read_config
+from ._jobs.fix.config import Config as Config, read_config as read_config
 from ._jobs.fix.job import fix as fix
 from ._jobs.fix.policy import SitePolicy as SitePolicy
-from ._jobs.fix.repair import Repair as Repair
 from ._jobs.fix.result import Fix as Fix
 from ._jobs.fix.sources import fix_sources as fix_sources
 from ._jobs.lint.job import lint as lint
 from ._jobs.lint.result import Lint as Lint
 from ._jobs.lint.sources import lint_sources as lint_sources
 from ._jobs.lists.reading import read_urls as read_urls
-from ._jobs.lists.sources import SiteList as SiteList
-from ._jobs.lists.sources import UrlList as UrlList
-from ._jobs.lists.sources import load_sites as load_sites
-from ._jobs.lists.sources import load_urls as load_urls
-from ._jobs.lists.sources import sitemap_urls as sitemap_urls
+from ._jobs.lists.sources import (
+    SiteList as SiteList,
+    UrlList as UrlList,
+    load_sites as load_sites,
+    load_urls as load_urls,
+    sitemap_urls as sitemap_urls,
+)
 from ._jobs.live.job import check_live as check_live
 from ._jobs.live.result import LiveCheck as LiveCheck
 from ._jobs.logs.job import LogReader as LogReader
 from ._jobs.logs.ranges import Ranges as Ranges
 from ._jobs.logs.report import LogReport as LogReport
 from ._jobs.logs.sources import read_logs as read_logs
-from ._jobs.logs.visits import ClosedPath as ClosedPath
-from ._jobs.logs.visits import RefusedPath as RefusedPath
-from ._jobs.logs.visits import Visits as Visits
 from ._jobs.page.result import PageReport as PageReport
-from ._jobs.page.result import PageVerdict as PageVerdict
-from ._jobs.page.result import Signal as Signal
-from ._jobs.page.sources import inspect as inspect
-from ._jobs.page.sources import inspect_pages as inspect_pages
+from ._jobs.page.sources import inspect as inspect, inspect_pages as inspect_pages
 from ._jobs.rules.job import server_rules as server_rules
 from ._jobs.rules.result import ServerRules as ServerRules
-from ._jobs.watch.job import watch as watch
-from ._jobs.watch.job import watch_at as watch_at
-from ._jobs.watch.job import watch_history as watch_history
-from ._jobs.watch.result import DayReport as DayReport
-from ._jobs.watch.result import SiteReport as SiteReport
-from ._jobs.watch.result import Version as Version
-from ._proof.changes import Change as Change
-from ._proof.changes import Outcome as Outcome
-from ._proof.settings import SettingChange as SettingChange
-from ._robots import Robots as Robots
-from ._robots import parse as parse
+from ._jobs.watch.job import watch as watch, watch_at as watch_at, watch_history as watch_history
+from ._jobs.watch.result import DayReport as DayReport, SiteReport as SiteReport, Version as Version
+from ._robots import Robots as Robots, parse as parse

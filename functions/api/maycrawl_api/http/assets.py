@@ -4,7 +4,7 @@ import json
 from functools import cache
 from pathlib import Path
 
-import maycrawl
+from maycrawl._jobs.audit.widget import widget_script
 
 from .replies import Asset
 
@@ -42,7 +42,7 @@ def page(name: str, cache_seconds: int) -> Asset:
 
 @cache
 def widget() -> Asset:
-    return Asset("text/javascript; charset=utf-8", maycrawl.widget_script())
+    return Asset("text/javascript; charset=utf-8", widget_script())
 
 
 @cache

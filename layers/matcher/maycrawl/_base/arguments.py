@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from .errors import InvalidParameter
 
+Words = Iterable[str] | str
+
 
 def one_text(given: object, what: str) -> str:
     if not isinstance(given, str):

@@ -183,7 +183,8 @@ class FileUses:
             for key, value, line in (one for section in audience.sections for one in section.settings):
                 if key in SIGNALS:
                     statement = read_statement(key, value)
-                    faulty += [line] * bool(statement.fault)
+                    if statement.fault:
+                        faulty.append(line)
                     rule = Rule("disallow", statement.path, line)
                     [clause] = RFC9309.clauses(rule, statement.path) or [Clause(0, -line, "*", False, rule)]
                     said: list[tuple[str | None, bool]] = [

@@ -22,7 +22,7 @@ def fetch_typed(site: str, files: list[str], allow_private: bool) -> dict[str, F
 
 
 def fetch_files(origin: Origin, names: Sequence[str], allow_private: bool = False) -> dict[str, Fetched]:
-    """Fetch a site's robots.txt, its llms.txt or both, unparsed, for a service that keeps its own cache."""
+    """Fetch a site's robots.txt, its llms.txt or both, unparsed."""
     from .._net.fetcher import Fetcher
 
     return Fetcher(allow_private, host_limit=HOST_LIMIT).fetch(origin, names)

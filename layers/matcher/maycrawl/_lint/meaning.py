@@ -79,12 +79,14 @@ def meaning(key: str, pattern: str, own_hosts: Collection[str]) -> Meaning | Non
         pattern = wrapped[wrapped.lastindex or 0]
     if pattern[:1] not in "/*" or len(re.findall(_QUOTE, pattern)) > 1:
         pattern, count = _QUOTES.subn("", pattern)
-        faults += ["quotes are part of the path"] * bool(count)
+        if count:
+            faults.append("quotes are part of the path")
     if pattern.startswith("!"):
         faults.append("there is no negation")
         key, pattern = "Allow" if key.lower() == "disallow" else "Disallow", pattern[1:].lstrip(" \t")
     pieces = [pattern] if _REGEX.search(pattern) else _LIST_MARK.split(pattern)
-    faults += ["a rule takes one path, not a list"] * (len(pieces) > 1)
+    if len(pieces) > 1:
+        faults.append("a rule takes one path, not a list")
     read = [_path(piece, own_hosts) for piece in pieces]
     faults += [one.fault for one in read if one.fault]
     if not faults:

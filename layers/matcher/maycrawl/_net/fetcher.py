@@ -89,11 +89,7 @@ class Fetcher:
 
 
 def _follow(
-    attempt: Fetched,
-    resource: Resource,
-    transport: GuardedTransport,
-    fetcher: Fetcher,
-    redirects: list[str],
+    attempt: Fetched, resource: Resource, transport: GuardedTransport, fetcher: Fetcher, redirects: list[str]
 ) -> Fetched:
     url = attempt.url
     while True:

@@ -21,8 +21,7 @@ class GuardedTransport(httpx.BaseTransport):
         """Use a connection of its own, so that every hop is resolved and vetted."""
         url = request.url
         pool = httpcore.ConnectionPool(
-            ssl_context=self._network.tls() if url.scheme == "https" else None,
-            network_backend=self.backend,
+            ssl_context=self._network.tls() if url.scheme == "https" else None, network_backend=self.backend
         )
         target = httpcore.URL(scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path)
         response = pool.handle_request(httpcore.Request(request.method, target, headers=request.headers.raw))

@@ -109,150 +109,74 @@ _RULES: dict[str, Field] = {
     "user_agent": (TEXTS, f"The crawlers to refuse, of which there must be one. {_WHO}"),
     "include_unconfirmed": _FIX["include_unconfirmed"],
 }
+_URLS: dict[str, Field] = {
+    "urls": (
+        TEXTS | {"minItems": 1, "maxItems": MAX_URLS},
+        "The URLs or paths to test. None is fetched. With neither url nor robots, each is judged by its own "
+        f"site, for up to {MAX_ORIGINS} origins.",
+    )
+}
+_CHECK_URLS: dict[str, Field] = {
+    "url": (_URL, "A site, of which only robots.txt is fetched. Give this, robots or neither."),
+    **_ROBOTS,
+    "user_agents": (TEXTS, "Names, purposes or headers. The default is Googlebot."),
+    "use": (TEXT, "ai-train, ai-input or search. refused then counts the URLs that refuse it."),
+}
+_LIVE: dict[str, Field] = {
+    "url": (_URL, "The site. It is fetched again, unless the cached file is under 30 seconds old."),
+    "robots": (TEXT, "The new file's text."),
+}
+_PREVIOUS = {"previous": (TEXT, "The file before the change, to tell an old copy from a changed one.")}
+_SIDES = {"old": (TEXT, "The file as it was."), "new": (TEXT, "The file as it is to be.")}
+_REAL_DIALECT = one_of(dialect.name for dialect in REAL_DIALECTS)
+_DIFF = {
+    "dialect": (_REAL_DIALECT, "Judge every crawler in this dialect. The default is each crawler's own.")
+}
+
 _AUDIT_TOOL = Tool(
     "audit",
     "Say which kinds of crawler a site (url) or a robots.txt (robots) lets in, and what is wrong.",
     briefs.audit,
 )
 
+_CHECK_TOOL = Tool(
+    "check",
+    "Say whether a crawler may fetch each URL, and whether the site refuses AI training, AI input "
+    "or search. Give whole URLs as urls, and your own name in user_agents.",
+    briefs.check,
+)
+_DIFF_TOOL = Tool("diff", "Compare two robots.txt files, and say what opens or closes for whom.", briefs.diff)
+_FIX_TOOL = Tool(
+    "fix", "Edit a robots.txt to block or allow crawlers, or repair it, and return it.", briefs.fix, 50_000
+)
+_TESTED = {"check": "/admin/settings", "user_agent": "GPTBot"}
+
+# fmt: off
 OPERATIONS = (
-    Operation(
-        "checkSite",
-        "GET /v1/robots",
-        "Check a site's robots.txt.",
-        calls.report,
-        ref("Report"),
-        _SITE,
-        _CHECK | _FRESH,
-        files=1,
-        example={"url": "example.com", "check": "/admin/settings", "user_agent": "GPTBot"},
-    ),
-    Operation(
-        "checkFile",
-        "POST /v1/robots",
-        "Check a file.",
-        calls.report,
-        ref("Report"),
-        _ROBOTS,
-        _CHECK | _FRESH,
-        body="ReportRequest",
-        example={"robots": _FILE, "check": "/admin/settings", "user_agent": "GPTBot"},
-    ),
-    Operation(
-        "checkUrls",
-        "POST /v1/check",
-        "Check many URLs for several crawlers.",
-        calls.check,
-        ref("Check"),
-        {
-            "urls": (
-                TEXTS | {"minItems": 1, "maxItems": MAX_URLS},
-                "The URLs or paths to test. None is fetched. With neither url nor robots, each is "
-                f"judged by its own site, for up to {MAX_ORIGINS} origins.",
-            )
-        },
-        {
-            "url": (_URL, "A site, of which only robots.txt is fetched. Give this, robots or neither."),
-            **_ROBOTS,
-            "user_agents": (TEXTS, "Names, purposes or headers. The default is Googlebot."),
-            "use": (TEXT, "ai-train, ai-input or search. refused then counts the URLs that refuse it."),
-        },
-        files=calls.origins_to_check,
-        body="CheckRequest",
-        example={"robots": _FILE, "urls": ["/", "/admin/"], "user_agents": ["GPTBot"]},
-        tool=Tool(
-            "check",
-            "Say whether a crawler may fetch each URL, and whether the site refuses AI training, AI input "
-            "or search. Give whole URLs as urls, and your own name in user_agents.",
-            briefs.check,
-        ),
-    ),
-    Operation(
-        "auditSite",
-        "GET /v1/audit",
-        "Audit a site for every crawler.",
-        calls.audit,
-        ref("Audit"),
-        _SITE,
-        _AUDIT | _FRESH,
-        files=2,
-        example={"url": "example.com"},
-        tool=_AUDIT_TOOL,
-    ),
-    Operation(
-        "auditFile",
-        "POST /v1/audit",
-        "Audit a file for every crawler.",
-        calls.audit,
-        ref("Audit"),
-        _ROBOTS,
-        _AUDIT | _FRESH,
-        body="AuditRequest",
-        example={"robots": _FILE},
-        tool=_AUDIT_TOOL,
-    ),
-    Operation(
-        "checkLive",
-        "POST /v1/live",
-        "Check that a site serves a new file.",
-        calls.live,
-        ref("LiveCheck"),
-        {
-            "url": (_URL, "The site. It is fetched again, unless the cached file is under 30 seconds old."),
-            "robots": (TEXT, "The new file's text."),
-        },
-        {"previous": (TEXT, "The file before the change, to tell an old copy from a changed one.")},
-        files=1,
-        body="LiveRequest",
-        in_query=("url",),
-        example={"url": "example.com", "robots": _FILE},
-    ),
-    Operation(
-        "diff",
-        "POST /v1/diff",
-        "See what an edit changes, over all paths.",
-        calls.diff,
-        ref("Diff"),
-        {"old": (TEXT, "The file as it was."), "new": (TEXT, "The file as it is to be.")},
-        {
-            "dialect": (
-                one_of(dialect.name for dialect in REAL_DIALECTS),
-                "Judge every crawler in this dialect. The default is each crawler's own.",
-            )
-        },
-        in_query=("dialect",),
-        example={"old": _FILE, "new": _FILE + "Disallow: /products/\n"},
-        tool=Tool(
-            "diff", "Compare two robots.txt files, and say what opens or closes for whom.", briefs.diff
-        ),
-    ),
-    Operation(
-        "fix",
-        "POST /v1/fix",
-        "Block or allow crawlers in a UTF-8 file, or repair it, with verified edits.",
-        calls.fix,
-        ref("Fix"),
-        _ROBOTS,
-        _FIX,
-        example={"robots": _FILE, "block": ["ai-training"]},
-        errors=("fix-refused",),
-        tool=Tool(
-            "fix",
-            "Edit a robots.txt to block or allow crawlers, or repair it. It returns the new text.",
-            briefs.fix,
-            longest_file=50_000,
-        ),
-    ),
-    Operation(
-        "serverRules",
-        "POST /v1/rules",
-        "Write server rules that refuse crawlers on the paths that a file closes to them.",
-        calls.rules,
-        ref("ServerRules"),
-        _ROBOTS,
-        _RULES,
-        body="RulesRequest",
-        example={"robots": _FILE, "for": "nginx", "user_agent": ["GPTBot"]},
-    ),
+    Operation("checkSite", "GET /v1/robots", "Check a site's robots.txt.", calls.report, ref("Report"),
+              _SITE, _CHECK | _FRESH, files=1, example={"url": "example.com"} | _TESTED),
+    Operation("checkFile", "POST /v1/robots", "Check a file.", calls.report, ref("Report"),
+              _ROBOTS, _CHECK | _FRESH, body="ReportRequest", example={"robots": _FILE} | _TESTED),
+    Operation("checkUrls", "POST /v1/check", "Check many URLs for several crawlers.", calls.check,
+              ref("Check"), _URLS, _CHECK_URLS, files=calls.origins_to_check, body="CheckRequest",
+              example={"robots": _FILE, "urls": ["/", "/admin/"], "user_agents": ["GPTBot"]},
+              tool=_CHECK_TOOL),
+    Operation("auditSite", "GET /v1/audit", "Audit a site for every crawler.", calls.audit, ref("Audit"),
+              _SITE, _AUDIT | _FRESH, files=2, example={"url": "example.com"}, tool=_AUDIT_TOOL),
+    Operation("auditFile", "POST /v1/audit", "Audit a file for every crawler.", calls.audit, ref("Audit"),
+              _ROBOTS, _AUDIT | _FRESH, body="AuditRequest", example={"robots": _FILE}, tool=_AUDIT_TOOL),
+    Operation("checkLive", "POST /v1/live", "Check that a site serves a new file.", calls.live,
+              ref("LiveCheck"), _LIVE, _PREVIOUS, files=1, body="LiveRequest", in_query=("url",),
+              example={"url": "example.com", "robots": _FILE}),
+    Operation("diff", "POST /v1/diff", "See what an edit changes, over all paths.", calls.diff, ref("Diff"),
+              _SIDES, _DIFF, in_query=("dialect",),
+              example={"old": _FILE, "new": _FILE + "Disallow: /products/\n"}, tool=_DIFF_TOOL),
+    Operation("fix", "POST /v1/fix", "Block or allow crawlers in a UTF-8 file, or repair it, with verified "
+              "edits.", calls.fix, ref("Fix"), _ROBOTS, _FIX, errors=("fix-refused",),
+              example={"robots": _FILE, "block": ["ai-training"]}, tool=_FIX_TOOL),
+    Operation("serverRules", "POST /v1/rules", "Write server rules that refuse crawlers on the paths that a "
+              "file closes to them.", calls.rules, ref("ServerRules"), _ROBOTS, _RULES, body="RulesRequest",
+              example={"robots": _FILE, "for": "nginx", "user_agent": ["GPTBot"]}),
     Operation("listCrawlers", "GET /v1/crawlers", "List the catalog.", calls.crawlers, ref("Catalog")),
 )
+# fmt: on

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 
 import maycrawl
-from maycrawl import Audit, CrawlerVerdict, Miss, NamedVerdict
 
+from .. import Audit
 from .._base.octets import excerpt
 from .._base.wording import counted
+from .._jobs.audit.expectations import Miss
+from .._jobs.audit.result import CrawlerVerdict, NamedVerdict
 from .._jobs.lint.text import lint_summary
 from .terminal import Part, cite, say, say_doubts, say_table, say_warnings, styled, verdict_word
 

@@ -70,37 +70,17 @@ def _csv(shown: _Shown) -> None:
 
 
 _WRITERS: Writers[_Shown] = {"text": _text, "json": _json, "csv": _csv}
+_SOURCE = f"{SOURCE_HELP} Without one, each of --urls is judged by its own site."
+_URLS = "URLs or paths to test. The default is the page in SOURCE, or /."
+_WHO = "A name, a purpose or a whole User-Agent header. The default is Googlebot."
+_DIALECT = f"How to read the file: {', '.join(maycrawl.dialects())}. By default, as the crawler does."
 
 
 def check(
-    source: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="[SOURCE]", help=f"{SOURCE_HELP} Without one, each of --urls is judged by its own site."
-        ),
-    ] = None,
-    urls: Annotated[
-        Texts,
-        typer.Argument(
-            metavar="[URL]...", help="URLs or paths to test. The default is the page in SOURCE, or /."
-        ),
-    ] = None,
-    user_agents: Annotated[
-        Texts,
-        option(
-            "WHO",
-            "A name, a purpose or a whole User-Agent header. The default is Googlebot.",
-            "--user-agent",
-            "-a",
-        ),
-    ] = None,
-    dialect: Annotated[
-        str | None,
-        option(
-            "NAME",
-            f"How to read the file: {', '.join(maycrawl.dialects())}. By default, as the crawler does.",
-        ),
-    ] = None,
+    source: Annotated[str | None, typer.Argument(metavar="[SOURCE]", help=_SOURCE)] = None,
+    urls: Annotated[Texts, typer.Argument(metavar="[URL]...", help=_URLS)] = None,
+    user_agents: Annotated[Texts, option("WHO", _WHO, "--user-agent", "-a")] = None,
+    dialect: Annotated[str | None, option("NAME", _DIALECT)] = None,
     url_files: UrlFiles = None,
     column: Column = None,
     sitemaps: Sitemaps = False,

@@ -63,7 +63,7 @@ def lint(
     files = maycrawl.lint_sources(
         sources,
         ignore=[*settings.ignore, *(ignore or [])],
-        fail_on=[*(fail_on or settings.fail_on), *["warning"] * strict],
+        fail_on=[*(fail_on or settings.fail_on), *(["warning"] if strict else [])],
         min_severity=min_severity or ("info" if write is _json else "warning"),
         allow_private=allow_private,
     )

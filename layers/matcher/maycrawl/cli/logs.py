@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 import maycrawl
-from maycrawl import LogReport, Status, Visits
 
+from .. import LogReport, Status
 from .._base.wording import counted
+from .._jobs.logs.visits import Visits
 from .._jobs.logs.writers import write_visits
 from .formats import AsJson, Writers, chosen_writer, format_option
 from .options import AllowPrivate, Source, Texts, option, refuse_stdin_twice
@@ -40,22 +41,16 @@ def _csv(report: LogReport) -> None:
 
 
 _WRITERS: Writers[LogReport] = {"text": _text, "json": say_result, "csv": _csv}
+_LOGS = "Access logs, plain or gzipped; - for standard input."
+_RANGES = "Verify an operator's crawlers by address. With no file, its published list is fetched."
+_FIELD = "A JSON log's key for time, address, host, path, query, status, bytes, agent or forwarded."
 
 
 def logs(
     source: Source,
-    files: Annotated[
-        list[str],
-        typer.Argument(metavar="LOG...", help="Access logs, plain or gzipped; - for standard input."),
-    ],
+    files: Annotated[list[str], typer.Argument(metavar="LOG...", help=_LOGS)],
     since: Annotated[str | None, option("DATE", "Leave out earlier requests, as in 2026-01-31.")] = None,
-    ranges: Annotated[
-        Texts,
-        option(
-            "OPERATOR[=FILE_OR_URL]",
-            "Verify an operator's crawlers by address. With no file, its published list is fetched.",
-        ),
-    ] = None,
+    ranges: Annotated[Texts, option("OPERATOR[=FILE_OR_URL]", _RANGES)] = None,
     forwarded: Annotated[
         bool, typer.Option("--forwarded", help="Behind a proxy, take the last address in X-Forwarded-For.")
     ] = False,
@@ -63,13 +58,7 @@ def logs(
     log_format: Annotated[
         str | None, option("STRING", "The log's nginx log_format or Apache LogFormat.")
     ] = None,
-    field: Annotated[
-        Texts,
-        option(
-            "NAME=KEY.KEY",
-            "A JSON log's key for time, address, host, path, query, status, bytes, agent or forwarded.",
-        ),
-    ] = None,
+    field: Annotated[Texts, option("NAME=KEY.KEY", _FIELD)] = None,
     output: Annotated[str | None, format_option(*_WRITERS)] = None,
     as_json: AsJson = False,
     allow_private: AllowPrivate = False,

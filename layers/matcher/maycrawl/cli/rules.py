@@ -9,19 +9,13 @@ from .formats import AsJson
 from .options import AllowPrivate, ConfigFile, IncludeUnconfirmed, Source, Texts, option
 from .terminal import say, say_doubts, say_file, say_notes, say_result
 
+_WHO = "A purpose or a crawler's name. The default is what the configuration's policy blocks."
+
 
 def rules(
     source: Source,
     server: Annotated[str, option("nginx|apache|caddy|worker", "The server to write for.", "--for")],
-    who: Annotated[
-        Texts,
-        option(
-            "WHO",
-            "A purpose or a crawler's name. The default is what the configuration's policy blocks.",
-            "--user-agent",
-            "-a",
-        ),
-    ] = None,
+    who: Annotated[Texts, option("WHO", _WHO, "--user-agent", "-a")] = None,
     include_unconfirmed: IncludeUnconfirmed = False,
     config: ConfigFile = None,
     as_json: AsJson = False,

@@ -8,9 +8,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-import maycrawl
 from maycrawl import AddressRefused, Fetched, Origin
 from maycrawl._base.bounded import BoundedMap
+from maycrawl._io.site import fetch_files
 from maycrawl_stack import consumption
 from maycrawl_stack.prices import BYTES_SENT_A_FETCH, Use
 from maycrawl_stack.settings import DEFAULT_CACHE_SECONDS
@@ -118,8 +118,7 @@ class FileCache:
     def _fetch_and_store(self, origin: Origin, names: list[str], table: Table | None) -> Files:
         consumption.add(Use(bytes_out=BYTES_SENT_A_FETCH * len(names)))
         try:
-            # Looked up only now, so that a cold start that fetches nothing does not load the fetcher.
-            files = (self._fetch or maycrawl.fetch_files)(origin, names)
+            files = (self._fetch or fetch_files)(origin, names)
         except AddressRefused:
             telemetry.count("Refused")
             raise

@@ -4,9 +4,7 @@ from dataclasses import dataclass, field
 
 from ..._base.results import Doubt, Status, status_of
 from ..._base.values import Basis, Decided, Level, Rule, Stance
-from ..._catalog import (
-    Crawler,
-)
+from ..._catalog import Crawler
 from ..._core.llms import Llms
 from ..._core.preferences import Preferences
 from ..._robots import Robots, document_of, inspection_of

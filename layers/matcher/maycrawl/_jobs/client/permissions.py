@@ -56,10 +56,15 @@ class Judge:
         self._heeded: list[tuple[Agent, str]] = [(one, use) for (_, _, use), one in heeded.items()]
         self.depends_on_path = bool(heed) or uses.depends_on_path(agent)
         self._stated: dict[bool, tuple[dict[str, Consent], tuple[Statement, ...]]] = {}
-        self._delay, self._licences = document.crawl_delay(agent), uses.licences(agent)
-        self._digest = document.sha256 if document.state == "ok" else None
-        self._fetched_at = robots.source.fetched_at if robots.source else None
-        self._doubts = (*robots.doubts, *doubts, *uses.doubts(agent))
+        self._delay = document.crawl_delay(agent)
+        digest = document.sha256 if document.state == "ok" else None
+        fetched_at = robots.source.fetched_at if robots.source else None
+        self._of_file = (
+            uses.licences(agent),
+            digest,
+            fetched_at,
+            (*robots.doubts, *doubts, *uses.doubts(agent)),
+        )
 
     def permission(self, url: str, path: str) -> Permission:
         allowed, clause = self._document.allows(self.agent, path)
@@ -70,20 +75,8 @@ class Judge:
         if self.depends_on_path or not (stated := self._stated.get(allowed)):
             statements = self.statements(path, allowed)
             stated = self._stated[allowed] = consent_in(statements), statements
-        return Permission(
-            url,
-            self.agent.name,
-            allowed,
-            self._document.state,
-            rule,
-            self._delay,
-            stated[0].copy(),
-            stated[1],
-            self._licences,
-            self._digest,
-            self._fetched_at,
-            self._doubts,
-        )
+        name, state, uses = self.agent.name, self._document.state, stated[0].copy()
+        return Permission(url, name, allowed, state, rule, self._delay, uses, stated[1], *self._of_file)
 
     def statements(self, path: str, allowed: bool) -> tuple[Statement, ...]:
         return (*self._uses.statements(self.agent, path, allowed), *self._blocks(path))

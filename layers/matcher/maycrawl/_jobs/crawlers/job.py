@@ -1,13 +1,13 @@
 """Listing and filtering the catalog."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
+from ..._base.arguments import Words
 from ..._base.errors import InvalidParameter
 from ..._base.wording import comma_list, unknown
 from ..._catalog import PURPOSES, all_other_names, crawlers
 from .result import CrawlerList
 
-Words = Iterable[str] | str
 _COMPLIANCE = ("honours", "may-ignore", "ignores", "unstated")
 
 

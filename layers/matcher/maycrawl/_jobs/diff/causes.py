@@ -201,6 +201,7 @@ def _whom(names: Sequence[str], exceptions: Callable[[], list[str]]) -> str:
             is_all = len(theirs) == len(select(purpose)) > 1
             parts.append("all " * is_all + counted(len(theirs), kind))
             rest -= len(theirs)
-    parts += [counted(rest, "other crawler" if parts else "crawler")] * bool(rest)
+    if rest:
+        parts.append(counted(rest, "other crawler" if parts else "crawler"))
     major = [name for name in MAJOR_SEARCH if name in names]
     return listed(parts, len(parts)) + (f", including {listed(major)}" if major else "")

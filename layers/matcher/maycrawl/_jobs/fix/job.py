@@ -7,6 +7,7 @@ them into the file, and `verify` judges the new bytes without trusting the edit.
 from collections.abc import Mapping
 from dataclasses import replace
 
+from ..._base.arguments import Words
 from ..._base.errors import FixRefused, InvalidParameter
 from ..._base.results import Doubt
 from ..._base.wording import listed
@@ -25,7 +26,7 @@ from .edit import candidates
 from .notes import dropped_name_notes, managed_notes, name_doubts, notes
 from .plan import Plan
 from .repair import Repairer, read_repairs
-from .request import Request, Words, read_scope, read_signals, read_sitemaps
+from .request import Request, read_scope, read_signals, read_sitemaps
 from .result import Fix
 from .signals import Signaller
 from .verify import fault
@@ -92,11 +93,11 @@ def fix(
     made = Diff((), True, (), ()) if is_same else compare(old, new, None, Reasoner(old, new))
     unmet = (*plan.unmet, *plan.tangled)
     doubts = [one for one in file_doubts(old) if not (one.code == "no-rule-read" and repairer.repairs)]
-    doubts += (
-        [Doubt("not-allowed", f"{listed(unmet)} could not be let in. A note says why.")] if unmet else []
-    )
+    if unmet:
+        doubts.append(Doubt("not-allowed", f"{listed(unmet)} could not be let in. A note says why."))
     doubts += name_doubts(repaired, request)
-    doubts += [WORK_BUDGET_DOUBT] * (not repairer.is_finished)
+    if not repairer.is_finished:
+        doubts.append(WORK_BUDGET_DOUBT)
     return Fix(
         made.changes,
         made.complete,

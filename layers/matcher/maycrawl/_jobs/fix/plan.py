@@ -42,7 +42,9 @@ class Plan:
         self.spellings: dict[str, str] = {}
         self.settings: dict[str, tuple[str, ...]] = {}
         """The delays and preferences that a name takes along to a new group."""
-        self.blocked = request.block + (TRAINING_PREFERENCE,) * ("ai-training" in request.blocked_purposes)
+        self.blocked = request.block
+        if "ai-training" in request.blocked_purposes:
+            self.blocked += (TRAINING_PREFERENCE,)
         self.allowed: tuple[str, ...] = ()
         self.pinned: list[str] = []
         self.unmet: list[str] = []

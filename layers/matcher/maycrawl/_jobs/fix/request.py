@@ -1,11 +1,11 @@
 """From the purposes, names and signals that a caller gives to one wish for each crawler."""
 
 import re
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 
 from ..._base.addresses import Origin, unwrapped
-from ..._base.arguments import texts
+from ..._base.arguments import Words, texts
 from ..._base.errors import InvalidParameter
 from ..._base.octets import excerpt
 from ..._base.paths import ABSOLUTE_URL, MAX_URL_LENGTH, split_url
@@ -21,7 +21,6 @@ from .scope import Scope
 MAX_WORDS = 200
 MAX_PATHS = 50
 
-Words = Iterable[str] | str
 _NO_PATTERN = re.compile(r"[#\0-\x1f]|[,; ] */|\{[^{},]*+,")
 """A fragment, a line break, or a list of several."""
 _SIGNAL_KEYS = {"ai-train": "ai-train", "ai-training": "ai-train", "ai-input": "ai-input", "search": "search"}

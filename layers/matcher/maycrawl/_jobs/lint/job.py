@@ -1,9 +1,9 @@
 """What is wrong with a file, by a team's settings: what is ignored, what fails, and what is listed."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ..._base.arguments import Words
 from ..._base.results import status_of
 from ..._base.values import SEVERITIES, RobotsWarning
 from ..._core.doubts import WORK_BUDGET_DOUBT
@@ -11,8 +11,6 @@ from ..._lint import BUDGETS_FOR_ALL, is_doubt
 from ..._lint.registry import all_rules, known_words
 from ..._robots import Robots, as_robots, inspection_of
 from .result import Lint
-
-Words = Iterable[str] | str
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,7 @@ class LintSettings:
         result = Lint(inspection.with_edits(listed, BUDGETS_FOR_ALL))
         result.robots, result.source = robots, source
         result.counts = {severity: counts[severity] for severity in SEVERITIES}
-        result.doubts = (*robots.doubts, *[WORK_BUDGET_DOUBT] * is_cut)
+        result.doubts = (*robots.doubts, WORK_BUDGET_DOUBT) if is_cut else robots.doubts
         result.status = status_of(any(map(self.fails, kept)), result.doubts)
         return result
 

@@ -1,17 +1,16 @@
 """Linting many sources at once."""
 
-from collections.abc import Iterable
-
+from ..._base.arguments import Words
 from ..._base.batches import Batch, Failure, batch_of
 from ..._base.listed import Intake
 from ..._io.batch import each
 from ..._io.sources import load
-from .job import LintSettings, Words
+from .job import LintSettings
 from .result import Lint
 
 
 def lint_sources(
-    sources: Iterable[str] | str,
+    sources: Words,
     *,
     ignore: Words = (),
     fail_on: Words = (),

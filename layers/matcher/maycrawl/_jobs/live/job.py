@@ -89,8 +89,8 @@ def _only_in(lines: list[bytes], others: list[bytes]) -> list[bytes]:
 
 
 def _how(added: int, missing: int) -> str:
-    parts = [f"has {counted(added, 'line')} that yours lacks"] * bool(added)
-    parts += [f"lacks {missing:,} of your lines"] * bool(missing)
+    parts = [f"has {counted(added, 'line')} that yours lacks"] if added else []
+    parts += [f"lacks {missing:,} of your lines"] if missing else []
     return f"The served file {' and '.join(parts) or 'has your lines in another order'}."
 
 

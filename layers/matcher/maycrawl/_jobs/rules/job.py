@@ -16,12 +16,7 @@ from .choice import Choice, purpose_of
 from .plan import Plan, Server, plan_for
 from .result import ServerRules
 
-_SERVERS = {
-    "nginx": nginx.SERVER,
-    "apache": apache.SERVER,
-    "caddy": caddy.SERVER,
-    "worker": worker.SERVER,
-}
+_SERVERS = {"nginx": nginx.SERVER, "apache": apache.SERVER, "caddy": caddy.SERVER, "worker": worker.SERVER}
 
 _HARMS = {"search": "drop out of search results", "preview": "lose their link previews"}
 _CAVEAT = (

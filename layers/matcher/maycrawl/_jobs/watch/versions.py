@@ -68,6 +68,5 @@ def compared(origin: Origin, earlier: Version | None, version: Version) -> SiteR
     else:
         detail = "The text differs, but no access, delay, preference or sitemap does."
         return SiteReport(site, "reworded", detail, version=version)
-    return SiteReport(
-        site, "changed", detail, Status.FOUND, version, found, (WORK_BUDGET_DOUBT,) * (not found.complete)
-    )
+    doubts = () if found.complete else (WORK_BUDGET_DOUBT,)
+    return SiteReport(site, "changed", detail, Status.FOUND, version, found, doubts)
