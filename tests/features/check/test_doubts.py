@@ -5,8 +5,8 @@ import json
 import pytest
 
 import maycrawl
-from tests.integration.test_any_site import rpc
-from tests.integration.test_newcomers import CLOSED, codes
+from tests.features.check.test_many_sites import rpc
+from tests.features.client.test_doubts import CLOSED, codes
 from tests.support.site import reply
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 import maycrawl
-from tests.integration.test_newcomers import CLOSED, codes
+from tests.features.client.test_doubts import CLOSED, codes
 
 
 def test_a_misspelt_name_is_a_doubt_until_the_real_one_is_dealt_with():

@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 import maycrawl
-from tests.integration.test_client import serving
+from tests.features.client.test_client import serving
 from tests.support.site import reply
 
 CLOSED = "User-agent: *\nDisallow: /admin/\n"

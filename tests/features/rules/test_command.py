@@ -1,4 +1,4 @@
-"""`maycrawl rules` and its route, as a user meets them. test_served_rules.py tests the answers."""
+"""`maycrawl rules` and its route, as a user meets them. test_servers.py tests the answers."""
 
 import json
 import pickle
