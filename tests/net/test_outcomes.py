@@ -79,33 +79,3 @@ def test_http_is_suggested_only_where_no_scheme_was_typed(api, net):
         False,
         True,
     )
-
-
-def test_a_pages_address_keeps_its_answer_with_a_doubt(api, site):
-    site.pages["/robots.txt"] = reply(WORDPRESS)
-    found = api.get("/v1/robots", url="site.test/wp-admin/x").json
-    [doubt] = found["doubts"]
-    assert (found["allowed"], doubt["code"]) == (True, "page-not-tested")
-    assert 'not for "/wp-admin/x". The parameter check tests a page.' in doubt["message"]
-
-
-def test_llms_txt_behind_a_redirect_and_beside_a_failure(api, site):
-    site.pages |= {
-        "/robots.txt": reply(status=503),
-        "/llms.txt": redirect("https://other.test/docs/llms.txt"),
-        "/docs/llms.txt": reply("# T\n## S\n- [a](a.md)\n"),
-        "b.site.test/llms.txt": redirect("/docs/index.md"),
-        "/docs/index.md": reply("# T\n"),
-    }
-    assert (
-        api.get("/v1/audit", url="site.test").json["llms"]["sections"][0]["links"][0]["href"]
-        == "https://other.test/docs/a.md"
-    )
-    withheld = api.get("/v1/audit", url="b.site.test").json["llms"]
-    assert (withheld["text"], "withheld" in withheld["problem"]) == (None, True)
-
-
-@pytest.mark.parametrize("body", ["Page not found", '{"error": 404}', "# 404 Not Found\n"])
-def test_a_200_that_is_no_llms_txt(api, site, body):
-    site.pages["/llms.txt"] = reply(body)
-    assert api.get("/v1/audit", url="site.test").json["llms"]["state"] == "missing"

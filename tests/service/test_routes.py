@@ -16,6 +16,8 @@ from serve import Gateway, gateway_event
 from tests.support.data import ROOT, WORDPRESS
 from tests.support.site import reply, running
 
+NO_GPTBOT = "User-agent: GPTBot\nDisallow: /\n"
+
 ADMIN = "User-agent: *\nDisallow: /admin/\nAllow: /\n"
 DISALLOW = {"type": "disallow", "pattern": "/admin/", "line": 2}
 ALLOW = {"type": "allow", "pattern": "/", "line": 3}
@@ -251,3 +253,47 @@ def test_the_local_server_is_for_this_machines_pages_only(api):
         for origin, is_let_in in (("http://localhost:1313", True), ("https://blog.example", False)):
             headers = client.get("/v1/crawlers", headers={"Origin": origin}).headers
             assert ("Access-Control-Allow-Origin" in headers) == is_let_in
+
+
+@pytest.mark.parametrize(
+    "content_type", ["application/json", "text/plain", "application/x-www-form-urlencoded"]
+)
+def test_every_post_takes_json(api, content_type):
+    def post(target, body):
+        return api.request("POST", target, json.dumps(body), {"Content-Type": content_type})
+
+    asked = {"robots": NO_GPTBOT, "user_agent": "GPTBot"}
+    assert post("/v1/robots?check=/a", asked).json["check"]["allowed"] is False
+    assert post("/v1/robots?user_agent=GPTBot", NO_GPTBOT).json["allowed"] is False
+    assert post("/v1/audit", {"robots": NO_GPTBOT, "expect": ["GPTBot=open"]}).json["missed"]
+    fixed = post("/v1/fix", {"robots": "", "block": ["GPTBot"], "include_unconfirmed": False})
+    assert fixed.json["text"] == NO_GPTBOT
+    for wrong in (
+        asked | {"useragent": "x"},
+        asked | {"check": 5},
+        {"robots": None},
+        {"robots": [NO_GPTBOT]},
+    ):
+        assert post("/v1/robots", wrong).status == 400
+    assert post("/v1/robots?user_agent=CCBot", asked).status == 400
+    assert (
+        api.request("POST", "/v1/robots", json.dumps(asked)[:-5], {"Content-Type": content_type}).status
+        == 400
+    )
+
+
+def test_a_request_whose_body_was_lost_says_so(api):
+    assert [one["code"] for one in api.request("POST", "/v1/robots").json["doubts"]] == ["no-body"]
+
+
+def test_a_repeated_field_is_refused(api):
+    answer = api.post("/v1/fix", '{"robots": "", "block": "GPTBot", "block": "CCBot"}')
+    assert (answer.status, answer.json["detail"]) == (400, "'block' is given more than once.")
+
+
+def test_a_pages_address_keeps_its_answer_with_a_doubt(api, site):
+    site.pages["/robots.txt"] = reply(WORDPRESS)
+    found = api.get("/v1/robots", url="site.test/wp-admin/x").json
+    [doubt] = found["doubts"]
+    assert (found["allowed"], doubt["code"]) == (True, "page-not-tested")
+    assert 'not for "/wp-admin/x". The parameter check tests a page.' in doubt["message"]

@@ -37,3 +37,16 @@ class Client:
 
     def post(self, path, body=b"", /, **query):
         return self.request("POST", f"{path}?{urlencode(query, doseq=True)}", body)
+
+
+CURRENT = {
+    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+    "io.modelcontextprotocol/clientCapabilities": {},
+}
+
+
+def rpc(api, method, params=None, **headers):
+    body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
+    return api.request(
+        "POST", "/mcp", body, {name.replace("_", "-"): value for name, value in headers.items()}
+    )

@@ -1,6 +1,7 @@
 """Running the command as a user does."""
 
 import contextlib
+import csv
 import io
 import os
 import pty
@@ -43,3 +44,7 @@ def on_terminal(line, folder, **variables):
     os.close(ours)
     process.wait()
     return output.decode()
+
+
+def rows(out):
+    return list(csv.DictReader(io.StringIO(out.removeprefix("\ufeff"))))

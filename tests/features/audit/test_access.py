@@ -1,3 +1,4 @@
+import json
 import random
 import string
 from datetime import UTC, datetime
@@ -7,9 +8,12 @@ from markdown_it.parser_block import ParserBlock
 
 import maycrawl
 from maycrawl import Expectation, Fetched
+from maycrawl._base.size_limit import encode
+from maycrawl._jobs.audit.document import audit_json
 from maycrawl._proof import reasoning
 from tests.support import hostile, plain
-from tests.support.data import TRAINERS
+from tests.support.data import TRAINERS, real_files
+from tests.support.schema import validator
 
 
 def row(text, token, path="/"):
@@ -191,3 +195,17 @@ def test_an_outline_skips_code_and_joins_wrapped_lines():
 def test_a_hostile_llms_txt_never_reaches_the_block_parser(monkeypatch, name):
     monkeypatch.delattr(ParserBlock, "tokenize")
     assert outline(hostile.SLOW_LLMS[name]).title == "T"
+
+
+def test_every_file_is_audited_in_full():
+    for number, (name, data) in enumerate(real_files().items()):
+        audit = maycrawl.audit(data)
+        assert "analysis-incomplete" not in {warning.code for warning in audit.robots.warnings}, name
+        for row in audit.crawlers:
+            if row.access == "partial":
+                assert audit.robots.allowed(row.allowed_example, row.crawler.token), name
+                assert not audit.robots.allowed(row.blocked_example, row.crawler.token), name
+        document = audit_json(audit)
+        assert document["robots"]["omitted"] == [], name
+        if number % 40 == 0:
+            validator("Audit").validate(json.loads(encode(document)))

@@ -1,50 +1,20 @@
-"""Many URLs of one site, and many sites."""
+"""Many URLs against one file."""
 
-import csv
-import gzip
 import hashlib
-import io
 import json
-import threading
-import time
+import random
 from unittest.mock import ANY
 
 import pytest
 
 import maycrawl
-from tests.support import hostile
-from tests.support.cli import on_terminal
+from maycrawl._core.document import Document
+from tests.support import hostile, plain
+from tests.support.cli import rows
 from tests.support.data import WORDPRESS
-from tests.support.site import redirect, reply
+from tests.support.site import reply
 
-HOSTILE = (
-    "User-agent: =cmd|x\nUser-agent: *\nLicense: https://a.test/;=1+1|<script>\nDisallow: <img/src=x>\n"
-    "Disallow: /é\n"
-)
-
-
-def rows(out):
-    return list(csv.DictReader(io.StringIO(out.removeprefix("\ufeff"))))
-
-
-def sitemap(*urls, kind="url"):
-    root = "urlset" if kind == "url" else "sitemapindex"
-    return f"<{root}>{''.join(f'<{kind}><loc>{url}</loc></{kind}>' for url in urls)}</{root}>"
-
-
-@pytest.fixture
-def mapped(site):
-    site.pages |= {
-        "/robots.txt": reply(f"User-agent: *\nDisallow: /no\nSitemap: {site.url}/index.xml\n"),
-        "/index.xml": reply(
-            sitemap(
-                *(f"{site.url}/{name}" for name in ("index.xml", "a.php", "b.txt", "b.txt")), kind="sitemap"
-            )
-        ),
-        "/a.php": reply(gzip.compress(sitemap(f"{site.url}/yes", "https://other.test/no").encode())),
-        "/b.txt": reply(f"{site.url}/yes\n{site.url}/no/1\n"),
-    }
-    return f"{site.url} --sitemaps --allow-private"
+SIGNALLED = "User-agent: *\nContent-Signal: ai-train=no\nDisallow: /private/\n"
 
 
 def test_csv_has_a_row_for_each_url_and_crawler(cli):
@@ -67,37 +37,6 @@ def test_a_long_result_is_summed_up_and_a_missing_list_leaves_no_half(cli):
     heading, line = cli("check robots.txt --urls - -a GPTBot,CCBot", urls)[1].splitlines()
     assert (heading, line.split()[:3]) == ("600 of 1,200 blocked for GPTBot and CCBot", ["600", "line", "2:"])
     assert cli("check robots.txt --urls - --urls absent --format csv", urls)[:2] == (2, "")
-
-
-def test_sitemaps_are_followed_once_and_other_origins_are_counted_apart(cli, site, mapped):
-    status, out, _ = cli(f"check {mapped} --json")
-    report = json.loads(out)
-    assert (status, [one["url"] for one in report["checks"]]) == (1, [f"{site.url}/yes", f"{site.url}/no/1"])
-    assert ([url.split("/")[2] for url in report["other_origin"]], site.paths) == (
-        ["other.test"],
-        ["/robots.txt", "/index.xml", "/a.php", "/b.txt"],
-    )
-
-
-@pytest.mark.parametrize(
-    "page", [reply(status=404), reply("<html>"), reply("Not found"), redirect("file:///x")]
-)
-def test_a_sitemap_that_cannot_be_read_is_named_and_is_no_all_clear(cli, site, mapped, page):
-    site.pages["/b.txt"] = page
-    status, _, err = cli(f"check {mapped}")
-    assert (status, f"{site.url}/b.txt" in err) == (3, True)
-
-
-def test_sitemaps_go_through_the_guard(cli, site, file):
-    file.write_text(f"Sitemap: {site.url}/a.xml\n")
-    assert (cli("check robots.txt --sitemaps")[0], site.requests) == (3, [])
-    assert "names no sitemap" in cli("check - --sitemaps")[2]
-
-
-def test_a_diff_names_the_pages_that_it_opens_and_closes(cli, site, mapped):
-    out = cli(f"diff {mapped} -", "User-agent: GPTBot\nDisallow: /yes\n")[1]
-    assert "Of 2 pages, the edit closes 1 and opens 1." in out
-    assert f"1 closed for AI training: GPTBot\n  {site.url}/yes\n" in out
 
 
 def test_the_route_fetches_only_robots_txt(api, site):
@@ -145,39 +84,86 @@ def test_the_route_keeps_its_limits(api):
     ]
 
 
-def test_every_site_gets_its_row_in_order_and_a_host_two_requests_at_most(cli, site):
-    lock, open_now, seen = threading.Lock(), [], []
-
-    def slowly(stream):
-        with lock:
-            open_now.append(1)
-            seen.append(len(open_now))
-        time.sleep(0.03)
-        open_now.pop()
-        stream.write(reply(WORDPRESS))
-
-    site.pages |= {"/robots.txt": slowly, "/llms.txt": slowly}
-    listed = ["robots.txt", *(f"{site.url}/{n}" for n in range(12))]
-    status, out, _ = cli("audit --sites - --format csv --allow-private", "\n".join(listed))
-    found = rows(out)
-    assert (status, out.startswith("source,state,"), [row["source"] for row in found]) == (2, True, listed)
-    assert (found[0]["cause"], found[1]["search"], max(seen)) == (
-        '"robots.txt" is no site address.',
-        "mostly-open",
-        2,
+def test_use_counts_with_a_source_too(cli):
+    status, out, _ = cli("check - /a --use ai-train", SIGNALLED)
+    assert (status, "ai-train is refused by Content-Signal on line 2" in out) == (1, True)
+    assert (
+        cli("check - /a --use ai-train --format csv", SIGNALLED)[1].splitlines()[1]
+        == "/a,Googlebot,true,,,ok,refused,unstated,unstated,"
     )
 
 
-def test_a_sites_text_stays_text_in_each_format(cli, file):
-    file.write_text(HOSTILE)
-    (file.parent / "=1+é.txt").write_text(HOSTILE)
-    out = cli("audit robots.txt =1+é.txt --format csv")[1]
-    assert (out[0], rows(out)[1]["source"], ";=" in out) == ("\ufeff", "'=1+é.txt", False)
-    table = cli("audit robots.txt --format markdown")[1].splitlines()
-    assert (len({line.replace("\\|", "").count("|") for line in table}), "<" in table[2]) == (1, False)
-    page = cli("audit robots.txt --format html")[1]
-    assert (page.count("<script>"), "<img" in page, "&lt;img" in page) == (1, False, True)
+def test_check(cli):
+    status, out, _ = cli("check robots.txt /wp-admin/x / -a GPTBot")
+    assert (status, out.splitlines()) == (
+        1,
+        [
+            "blocked  /wp-admin/x  line 2: Disallow: /wp-admin/  (GPTBot; group *)",
+            "allowed  /  no rule matches  (GPTBot; group *)",
+        ],
+    )
+    assert cli("check -", WORDPRESS)[0] == 0
 
 
-def test_a_terminal_gets_a_progress_bar(file):
-    assert "2/2" in on_terminal("audit robots.txt robots.txt --format csv", file.parent)
+@pytest.mark.parametrize(
+    "text", ["/a\n/wp-admin/\n", '\ufeff# list\r\n\r\n /a \r\n"/wp-admin/"', "/a\r/wp-admin/\r"]
+)
+def test_a_list_of_urls_as_people_save_it(cli, text):
+    status, out, _ = cli("check robots.txt --urls - --json", text)
+    assert (status, [check["url"] for check in json.loads(out)["checks"]]) == (1, ["/a", "/wp-admin/"])
+
+
+def test_a_pages_address_tests_that_page(cli, site):
+    site.pages["/robots.txt"] = reply(WORDPRESS)
+    status, out, _ = cli(f"check {site.url}/wp-admin/x --allow-private")
+    assert (status, f"blocked  {site.url}/wp-admin/x" in out) == (1, True)
+    assert json.loads(cli(f"audit {site.url}/wp-admin/x --allow-private --json")[1])["path"] == "/wp-admin/x"
+
+
+def test_each_typed_url_on_another_origin_is_a_doubt(cli, site):
+    report = json.loads(cli(f"check {site.url} /a https://b.test/ https://c.test/ --json --allow-private")[1])
+    assert [one["code"] for one in report["doubts"]] == ["check-on-other-origin"] * 2
+
+
+def test_groups_that_say_the_same_are_matched_once_and_each_crawler_gets_its_own_line(monkeypatch):
+    robots = maycrawl.parse("".join(f"User-agent: {name}\nDisallow: /a\nDisallow: /b\n" for name in "xyz"))
+    matched, allows = [], Document.allows
+    monkeypatch.setattr(Document, "allows", lambda *given: matched.append(given) or allows(*given))
+    check = maycrawl.check(robots, "/b", ["x", "y", "z"])
+    assert ([one.rule.line for one in check], len(matched)) == ([3, 6, 9], 1)
+    assert [tally.blocks[0].rule.line for tally in check.summary] == [3, 6, 9]
+
+
+def test_many_urls_get_the_verdicts_of_one():
+    rng, names, paths = (
+        random.Random(12),
+        ["*", "GPTBot", "Googlebot", "Applebot", "YandexBot"],
+        plain.all_paths(2),
+    )
+    for _ in range(60):
+        old, new = (
+            maycrawl.parse(
+                "".join(plain.group(rng.sample(names, 2), plain.random_rules(rng)) for _ in range(3))
+            )
+            for _ in range(2)
+        )
+        check = maycrawl.check(old, paths, names)
+        for url, name, allowed, _, rule, *_ in check:
+            assert (allowed, rule) == (old.allowed(url, name), old.check(url, name).rule)
+        for tally in check.summary:
+            assert {sum(not old.allowed(url, name) for url in paths) for name in tally.user_agents} == {
+                tally.blocked
+            }
+        changes = maycrawl.impact(old, new, paths).changes
+        assert {
+            (url, name, one.allowed)
+            for one in changes
+            for url in one.urls
+            for name in names
+            if name in one.user_agents
+        } == {
+            (url, name, new.allowed(url, name))
+            for url in paths
+            for name in names
+            if old.allowed(url, name) != new.allowed(url, name)
+        }

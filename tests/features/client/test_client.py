@@ -17,17 +17,12 @@ import pytest
 import maycrawl
 from maycrawl._jobs.client import judges, origins
 from tests.support.data import ROOT
+from tests.support.docs import blocks
+from tests.support.doubts import serving
 from tests.support.site import reply
 
 CLOSED = "User-agent: *\nCrawl-delay: 2\nDisallow: /private/\n"
 DAY = 24 * 3600
-
-
-def serving(text, name="AcmeBot", **options):
-    def fetch(origin):
-        return maycrawl.Fetched(f"{origin}/robots.txt", "ok", datetime.now(UTC), 200, text.encode())
-
-    return maycrawl.Client(name, fetch=fetch, **options)
 
 
 @pytest.fixture
@@ -302,3 +297,24 @@ def test_it_agrees_with_a_plain_model_through_changes_outages_and_restarts(seed,
         found = client.may(url) if step % 2 else next(client.may_all([url]))
         fetches, basis = models[host].may(now[0], served[host])
         assert (len(asked), (found.allowed, found.state)) == (fetches, answers[basis]), step
+
+
+def test_the_guides_crawler(site, capsys):
+    site.pages |= {
+        "/robots.txt": reply("User-agent: *\nDisallow: /private/\n"),
+        "/": reply("<p>Open", Content_Type="text/html"),
+        "/art": reply('<meta name="robots" content="noai">', Content_Type="text/html"),
+    }
+    code = blocks("docs/guides/crawler.md", "python")[0]
+    assert len([line for line in code.splitlines() if line]) <= 10
+    exec(
+        code.replace("https://example.com", site.url).replace(
+            "(AGENT, heed", "(AGENT, allow_private=True, heed"
+        ),
+        {},
+    )
+    assert (
+        capsys.readouterr().out.replace(site.url, "https://example.com")
+        == blocks("docs/guides/crawler.md", "text")[0]
+    )
+    assert site.paths == ["/robots.txt", "/", "/art"]

@@ -1,22 +1,13 @@
-"""A newcomer's slip, or a site's, gives the right answer, a doubt or an error that names it."""
+"""A slip of the client's user, or of a site, gives a doubt or an error that names it."""
 
 import pickle
-from urllib.parse import urlsplit
 
-import httpx
 import pytest
 
 import maycrawl
-from tests.features.client.test_client import serving
-from tests.support.site import reply
+from tests.support.doubts import CLOSED, codes, serving
 
-CLOSED = "User-agent: *\nDisallow: /admin/\n"
-ROBOTS = maycrawl.parse(CLOSED)
 PAGE = "https://a.test/page"
-
-
-def codes(result):
-    return [doubt.code for doubt in result.doubts]
 
 
 @pytest.mark.parametrize(
@@ -82,62 +73,9 @@ def test_a_misspelt_name_in_heed_is_refused():
     assert pickle.loads(pickle.dumps(maycrawl.Client("AcmeBot", heed=sound))).user_agent == "AcmeBot"
 
 
-@pytest.mark.parametrize(
-    "url", ["/ok\n/admin/x\n", "/ok /admin/x", "urls.txt", "./lists/urls.csv", "ai-training=blocked"]
-)
-def test_what_is_unlikely_to_be_a_path_is_a_doubt(url):
-    for result in (maycrawl.check(ROBOTS, url), maycrawl.audit(ROBOTS, url), ROBOTS.check(url, "AcmeBot")):
-        assert codes(result) == ["url-unclear"]
-    assert not maycrawl.check(ROBOTS, ["/", url]).allowed
-
-
-@pytest.mark.parametrize(
-    "url", ["admin/x", "/urls.txt", "a/b.txt", "/a b.pdf", "/ok\n", "/?a=b,https://c.test"]
-)
-def test_a_path_is_no_doubt(url):
-    assert codes(maycrawl.check(ROBOTS, url)) == []
-
-
 def test_the_client_does_not_take_a_list_for_a_url_or_a_name_for_a_page():
     client = serving(CLOSED)
     assert client.may(f"{PAGE}\nhttps://a.test/admin/\n").state == "invalid-url"
     assert (
         codes(client.may(PAGE, {}, "page.html")) == codes(client.may(PAGE, {}, PAGE)) == ["signal-not-read"]
     )
-
-
-def test_a_skipped_url_is_a_doubt(site):
-    site.pages["/robots.txt"] = reply(CLOSED)
-    robots = maycrawl.fetch(site.url, allow_private=True)
-    found = maycrawl.to_json(maycrawl.check(robots, [f"{site.url}/", PAGE]))
-    assert (found["allowed"], found["other_origin"]) == (False, [PAGE])
-    assert [doubt["code"] for doubt in found["doubts"]] == ["other-origin"]
-    assert f"1 URL on another origin: {PAGE.rpartition('/')[0]} (1)." in found["doubts"][0]["message"]
-
-
-@pytest.mark.parametrize(
-    ("call", "words"),
-    [
-        (lambda: maycrawl.audit(ROBOTS, ["ai-training=blocked"]), "expect="),
-        (lambda: maycrawl.audit(ROBOTS, "/", "ai-training=blocked"), "expect="),
-        (lambda: ROBOTS.allowed("/", ["GPTBot"]), "several crawlers"),
-        (lambda: ROBOTS.crawl_delay(["GPTBot"]), "several crawlers"),
-        (lambda: ROBOTS.check(["/"], "GPTBot"), "URL must be a str"),
-        (lambda: serving("").may(PAGE, httpx.Response(200)), "response.headers"),
-        (lambda: serving("").may(PAGE, ["X-Robots-Tag: noai"]), "pairs"),
-        (lambda: maycrawl.to_text(maycrawl.audit(ROBOTS)), "takes a Diff"),
-    ],
-)
-def test_a_wrong_argument_is_named(call, words):
-    with pytest.raises(maycrawl.InvalidParameter, match=words):
-        call()
-
-
-@pytest.mark.parametrize("kind", [httpx.URL, urlsplit])
-def test_a_url_object_stands_for_its_text(kind):
-    client, text = serving(CLOSED), "https://a.test/admin/x"
-    url = kind(text)
-    assert [client.may(url), *client.may_all([url]), *client.may_all(url)] == [client.may(text)] * 3
-    assert [one.url for one in maycrawl.check(ROBOTS, url)] == [text]
-    assert not ROBOTS.allowed(url, "AcmeBot")
-    assert client.may(text.encode()).state == "invalid-url"

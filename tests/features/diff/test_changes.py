@@ -9,7 +9,7 @@ from maycrawl._core.document import Document
 from maycrawl._proof import reasoning
 from maycrawl._proof.changes import policy_pairs
 from tests.support import plain
-from tests.support.data import WORDPRESS
+from tests.support.data import WORDPRESS, real_files
 
 
 def edited(rng, rules):
@@ -111,3 +111,21 @@ def test_only_those_whose_rules_were_edited_are_compared():
 def test_allow_first_is_no_dialect_for_a_diff():
     with pytest.raises(maycrawl.InvalidParameter, match="real dialect"):
         maycrawl.diff("", "", "allow-first")
+
+
+def test_deleting_a_rule_gives_a_complete_diff():
+    rng = random.Random(7)
+    compared = 0
+    for name, data in real_files().items():
+        old = maycrawl.parse(data)
+        if rules := [rule for group in old.groups for rule in group.rules]:
+            lines = data.splitlines(keepends=True)
+            del lines[rng.choice(rules).line - 1]
+            new = maycrawl.parse(b"".join(lines))
+            result = maycrawl.diff(old, new)
+            assert result.complete, name
+            for change in result.changes:
+                verdicts = [robots.allowed(change.path, change.user_agents[0]) for robots in (old, new)]
+                assert verdicts == [change.before.allowed, not change.before.allowed], name
+            compared += 1
+    assert compared > 370

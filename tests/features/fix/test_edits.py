@@ -1,12 +1,14 @@
 import random
+from collections import Counter
 
 import pytest
 
 import maycrawl
 from maycrawl import FixRefused, InvalidParameter
+from maycrawl._base.octets import is_web_page
 from maycrawl._jobs.fix import job
 from tests.support import plain
-from tests.support.data import WORDPRESS
+from tests.support.data import WORDPRESS, real_files
 
 TRAINING = [crawler.token for crawler in maycrawl.crawlers() if crawler.purpose == "ai-training"]
 STAR = "User-agent: *\nDisallow: /private/\n"
@@ -173,3 +175,21 @@ def test_random_fixes_do_what_was_asked_and_nothing_else():
                 assert new.allowed(path, other) == old.allowed(path, other), (text, other)
         assert maycrawl.fix(result.data, block=blocked, allow=allowed).data == result.data
     assert verified >= 235
+
+
+def test_training_can_be_blocked_in_every_file_that_is_no_web_page():
+    outcomes = Counter()
+    for name, data in real_files().items():
+        try:
+            result = maycrawl.fix(data, block="ai-training")
+        except maycrawl.FixRefused:
+            outcomes["web page" if is_web_page(data) else "refused"] += 1
+            continue
+        outcomes["verified"] += 1
+        rows = zip(maycrawl.audit(data).crawlers, maycrawl.audit(result.data).crawlers, strict=True)
+        for before, after in rows:
+            assert after.access == ("blocked" if after.crawler.purpose == "ai-training" else before.access), (
+                name
+            )
+        assert maycrawl.fix(result.data, block="ai-training").data == result.data, name
+    assert outcomes == {"verified": 390, "web page": 10}

@@ -12,6 +12,7 @@ from maycrawl._lint.proposals import Proposal
 from maycrawl._lint.rules import effects
 from tests.support import hostile, plain
 from tests.support.data import ROOT, real_files
+from tests.support.doubts import CLOSED
 
 STAR = "User-agent: *\n"
 MAP = "Sitemap: https://example.com/map.xml\n"
@@ -374,3 +375,28 @@ def test_no_edit_without_a_risk_opens_a_path_or_shuts_out_search():
                     "/", name
                 ), (text, edit)
     assert min(seen[True], seen[False]) > 100
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Disallow: /x/ and /y/", "Disallow: /x/\nDisallow: /y/"),
+        ("Disallow: /p/, q/", "Disallow: /p/\nDisallow: /q/"),
+        ("Disallow: /a/ <!-- why -->", "Disallow: /a/ # why"),
+        ("Disallow: /a/\n<!-- Keep, ticket 42 -->", "Disallow: /a/\n# <!-- Keep, ticket 42 -->"),
+    ],
+)
+def test_a_repair_keeps_what_a_line_meant(before, after):
+    assert maycrawl.fix(f"User-agent: *\n{before}\n", repair="all").text == f"User-agent: *\n{after}\n"
+
+
+def test_a_repair_keeps_every_name_of_a_list_without_commas():
+    fixed = maycrawl.fix("User-agent: GPTBot CCBot Bytespider and FooBot\nDisallow: /\n", repair="all")
+    assert maycrawl.parse(fixed.data).groups[0].user_agents == ("GPTBot", "CCBot", "Bytespider", "FooBot")
+
+
+def test_parting_joined_groups_keeps_the_general_rules():
+    joined = f"{CLOSED}\nUser-agent: Googlebot\nCrawl-delay: 5\n\nUser-agent: BadBot\nDisallow: /\n"
+    robots = maycrawl.parse(maycrawl.fix(joined, repair="all").data)
+    assert [robots.allowed(path, "Googlebot") for path in ("/", "/admin/x")] == [True, False]
+    assert not robots.allowed("/", "BadBot")

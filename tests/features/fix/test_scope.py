@@ -7,6 +7,7 @@ import pytest
 
 import maycrawl
 from tests.support.data import WORDPRESS, real_files
+from tests.support.doubts import CLOSED
 
 PATHS = ["/" + "".join(letters) for size in range(5) for letters in itertools.product("ab/.", repeat=size)]
 
@@ -117,3 +118,29 @@ def test_real_files_take_a_path_and_an_exception():
 def test_a_bad_wish_names_its_cause(wish, cause):
     with pytest.raises(maycrawl.InvalidParameter, match=cause):
         maycrawl.fix(WORDPRESS, **wish)
+
+
+@pytest.mark.parametrize(
+    "path", ["/(a|b)/", "/a/.*", "/a\\", "/{a,b}/", "/a/ (paid)", "/a\u200b/", "/a/|/b/"]
+)
+def test_a_path_in_another_syntax_is_refused(path):
+    with pytest.raises(maycrawl.InvalidParameter, match="paths has"):
+        maycrawl.fix(CLOSED, "GPTBot", paths=path)
+
+
+def test_an_exception_outside_every_path_is_told():
+    def told(exception):
+        fixed = maycrawl.fix(CLOSED, "GPTBot", paths="/premium/", except_paths=exception)
+        return [note for note in fixed.notes if "changes nothing" in note]
+
+    assert told("/free/") == [
+        "The exception /free/ changes nothing, because it lies outside the closed paths."
+    ]
+    assert not told("/premium/free/") + told("/*.pdf$")
+
+
+def test_the_route_takes_paths_and_sitemaps(api, cli):
+    query = {"block": "GPTBot", "path": "/a/", "except": "/a/b", "sitemap": "https://a.test/m.xml"}
+    expected = cli("fix robots.txt --block GPTBot --path /a/ --except /a/b --sitemap https://a.test/m.xml")[1]
+    assert api.post("/v1/fix", WORDPRESS, **query).json["text"] == expected
+    assert expected.endswith("Disallow: /a/\nAllow: /a/b\n\nSitemap: https://a.test/m.xml\n")

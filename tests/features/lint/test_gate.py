@@ -1,12 +1,12 @@
-"""Lint, diff and audit as a gate in CI."""
+"""Lint as a gate in CI."""
 
 import json
 
 import pytest
 
 from tests.support.data import WORDPRESS
+from tests.support.site import reply
 
-STAGING = "User-agent: *\nDisallow: /\n"
 FAULTY = "User-agent: *\nDisallow: a\nDisallow: b\nDisallow:\nNoindex: /c\n"
 
 
@@ -42,19 +42,6 @@ def test_a_comment_silences_its_own_line_only(cli):
     text = "User-agent: *\nDisallow: a # maycrawl: ignore path-without-slash\n"
     assert [cli("lint -", text)[0], cli("lint -", text + "Disallow: b\n")[0]] == [0, 1]
     assert cli("fix - --repair all", text)[1] == text
-
-
-@pytest.mark.parametrize(
-    ("name", "heading"), [("maycrawl.toml", "\ufeff"), ("pyproject.toml", "[tool.maycrawl]\n")]
-)
-def test_the_configuration_file(cli, file, name, heading):
-    settings = (
-        'ignore = ["path-without-slash"]\nfail-on = "search-blocked"\nexpect = ["ai-training=closed"]\n'
-    )
-    (file.parent / name).write_text(heading + settings)
-    assert [cli("lint -", FAULTY)[0], cli("lint -", STAGING)[0]] == [0, 1]
-    assert [cli("audit robots.txt")[0], cli("audit robots.txt --expect search=allowed")[0]] == [1, 0]
-    assert cli("audit -", STAGING + "Allow: /ads.txt\n")[0] == 0
 
 
 @pytest.mark.parametrize(
@@ -100,34 +87,28 @@ def test_sarif_has_places_rules_and_fixes(cli, file):
     assert not run["invocations"][0]["executionSuccessful"]
 
 
-@pytest.mark.parametrize(
-    ("kind", "line"),
-    [
-        ("sitemap", "Sitemap: https://a.test/b"),
-        ("delay", "Crawl-delay: 1"),
-        ("preference", "Content-Signal: search=no"),
-    ],
-)
-def test_a_diff_can_fail_on_other_changes(cli, kind, line):
-    assert [
-        cli(f"diff robots.txt - {flags}", WORDPRESS + line)[0]
-        for flags in ("", "--fail-on setting", f"--fail-on {kind}")
-    ] == [0, 0, 1]
+def test_sarif_gives_a_fetched_file_a_path(cli, site):
+    site.pages["/robots.txt"] = reply("User-agent: *\nDisallow: a\n")
+    [run] = json.loads(cli(f"lint {site.url} --format sarif --allow-private")[1])["runs"]
+    place = run["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]
+    assert place == {"uri": f"127.0.0.1_{site.port}/robots.txt"}
 
 
-def test_a_diff_as_markdown(cli):
-    out = cli("diff robots.txt - --format markdown", WORDPRESS + "Disallow: /<b>[a](b)@team\n")[1]
-    assert "\n- /&lt;b&gt;\\[a\\](b)@&#8203;team is now blocked" in out
+def test_lint(cli):
+    assert cli("lint robots.txt")[:2] == (0, "robots.txt: no problems found.\n")
+    status, out, _ = cli("lint -", "User-agent: *\nDisallow: admin\n")
+    assert (status, out.startswith("<stdin>:2: error [path-without-slash]")) == (1, True)
+    assert [cli(f"lint - {flag}", "User-agent: *\nDisallow: /\n")[0] for flag in ("", "--strict")] == [0, 1]
 
 
-def test_another_kind_of_file_passes_nothing(cli):
-    assert [
-        cli(line, "example.com\n")[0] for line in ("lint -", "check -", "audit - --expect search=allowed")
-    ] == [1, 3, 3]
+def test_lint_names_each_source_and_goes_on_after_a_bad_one(cli):
+    status, out, _ = cli("lint absent.txt robots.txt --json")
+    assert (status, [(one["source"], "error" in one) for one in json.loads(out)]) == (
+        2,
+        [("absent.txt", True), ("robots.txt", False)],
+    )
 
 
-def test_repair_writes_and_reports(cli, file, api):
-    file.write_text(FAULTY)
-    status, _, err = cli("fix robots.txt --repair all --write")
-    assert (status, "/a is now blocked" in err, cli("lint robots.txt")[0]) == (0, True, 0)
-    assert api.post("/v1/fix", FAULTY, repair="all").json["text"] == file.read_text()
+def test_counts_are_the_true_ones(cli):
+    out = cli("lint -", "User-agent: *\n" + "".join(f"Disallow: a{n}/\n" for n in range(25)))[1]
+    assert "<stdin>: 25 errors." in out

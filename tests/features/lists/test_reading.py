@@ -2,7 +2,6 @@ import gzip
 import io
 import json
 import pickle
-import random
 import re
 import zipfile
 
@@ -11,8 +10,6 @@ import pytest
 
 import maycrawl
 from maycrawl import InvalidParameter, read_urls
-from maycrawl._core.document import Document
-from tests.support import plain
 from tests.support.data import ROOT, outside
 
 CASES = json.loads((ROOT / "tests/data/url-lists.json").read_bytes())
@@ -171,50 +168,6 @@ def test_a_list_of_sites_keeps_the_clients_names(saved):
     rows = [["Name", "Client", "Website"], ["Ann", "A Inc.", "a.test"], ["Bo", None, "b.test"], ["Cy", "C"]]
     sites = maycrawl.load_sites(saved(workbook(Clients=rows)))
     assert (list(sites), sites.names) == (["a.test", "b.test", ""], {"a.test": "A Inc."})
-
-
-def test_groups_that_say_the_same_are_matched_once_and_each_crawler_gets_its_own_line(monkeypatch):
-    robots = maycrawl.parse("".join(f"User-agent: {name}\nDisallow: /a\nDisallow: /b\n" for name in "xyz"))
-    matched, allows = [], Document.allows
-    monkeypatch.setattr(Document, "allows", lambda *given: matched.append(given) or allows(*given))
-    check = maycrawl.check(robots, "/b", ["x", "y", "z"])
-    assert ([one.rule.line for one in check], len(matched)) == ([3, 6, 9], 1)
-    assert [tally.blocks[0].rule.line for tally in check.summary] == [3, 6, 9]
-
-
-def test_many_urls_get_the_verdicts_of_one():
-    rng, names, paths = (
-        random.Random(12),
-        ["*", "GPTBot", "Googlebot", "Applebot", "YandexBot"],
-        plain.all_paths(2),
-    )
-    for _ in range(60):
-        old, new = (
-            maycrawl.parse(
-                "".join(plain.group(rng.sample(names, 2), plain.random_rules(rng)) for _ in range(3))
-            )
-            for _ in range(2)
-        )
-        check = maycrawl.check(old, paths, names)
-        for url, name, allowed, _, rule, *_ in check:
-            assert (allowed, rule) == (old.allowed(url, name), old.check(url, name).rule)
-        for tally in check.summary:
-            assert {sum(not old.allowed(url, name) for url in paths) for name in tally.user_agents} == {
-                tally.blocked
-            }
-        changes = maycrawl.impact(old, new, paths).changes
-        assert {
-            (url, name, one.allowed)
-            for one in changes
-            for url in one.urls
-            for name in names
-            if name in one.user_agents
-        } == {
-            (url, name, new.allowed(url, name))
-            for url in paths
-            for name in names
-            if old.allowed(url, name) != new.allowed(url, name)
-        }
 
 
 @pytest.mark.parametrize(

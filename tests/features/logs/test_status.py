@@ -1,39 +1,17 @@
-"""A run with a finding never turns into an all-clear because part of its input was damaged."""
+"""A log with a finding never turns into an all-clear because part of it was damaged."""
 
-import gzip
-import io
 import random
-import zipfile
 from pathlib import Path
 
 import pytest
 
 import maycrawl
+from tests.support.damage import misspelt, other_kinds, status_of
 from tests.support.data import WORDPRESS
 from tests.support.log_lines import FORMATS, PREFIXES, combined
-from tests.support.site import reply
 
 PAGE = b'<!doctype html><title>A</title><p>Some text</p><meta name="robots" content="noindex">'
 RANGES = b'{"prefixes": [{"ipv4Prefix": "192.0.2.0/24"}, {"ipv4Prefix": "203.0.113.0/24"}]}'
-
-
-def other_kinds(data, rng):
-    with zipfile.ZipFile(zipped := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("a", data)
-    packed = gzip.compress(data)
-    return [zipped.getvalue(), packed[: rng.randrange(2, len(packed))], data.decode().encode("utf-16-le")]
-
-
-def misspelt(word, rng):
-    place = rng.randrange(len(word))
-    return word[:place] + "#" + word[place + 1 :]
-
-
-def status_of(job, *arguments, **options):
-    try:
-        return job(*arguments, **options).status
-    except maycrawl.MaycrawlError:
-        return 2
 
 
 @pytest.mark.parametrize("name", FORMATS)
@@ -76,32 +54,3 @@ def test_damaged_options_for_a_log(cli, tmp_path):
     ]:
         assert status_of(maycrawl.read_logs, robots, files) != 0, robots
     assert cli("logs robots.txt log --sinse 2026-01-01")[0] == 2
-
-
-def test_a_damaged_page(site):
-    rng, url = random.Random(18), f"{site.url}/p"
-
-    def status(answer, given=url, expect="indexable"):
-        site.pages["/p"] = answer
-        return status_of(maycrawl.inspect_pages, given, expect=expect, allow_private=True)
-
-    def served(body, **headers):
-        return reply(body, Content_Type="text/html", **headers)
-
-    whole, packed = served(PAGE), gzip.compress(PAGE)
-    assert status(whole) == 1
-    for _ in range(15):
-        for answer in (
-            whole[: rng.randrange(len(whole))],
-            served(PAGE[: rng.randrange(PAGE.index(b"<meta") + 1, len(PAGE))]),
-            served(packed[: rng.randrange(len(packed))], Content_Encoding="gzip"),
-        ):
-            assert status(answer) != 0, answer
-        assert status(whole, expect=misspelt("indexable", rng)) == 2
-    for other in [*other_kinds(PAGE, rng), packed, b""]:
-        assert status(served(other)) != 0, other
-    assert (
-        {status(whole, given) for given in (url.encode(), 5, [], [None])}
-        == {status(whole, expect=True)}
-        == {2}
-    )

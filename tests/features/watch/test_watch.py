@@ -83,3 +83,17 @@ def test_format_1_still_opens_and_a_later_one_is_left_alone(cli, watch, file):
     assert "(version 2, 2026-01-03 03:04 UTC): robots.txt has vanished." in out
     (file.parent / "state/FORMAT").write_text("2\n")
     assert (watch(CLOSED)[0], len(list(file.parent.glob("state/*/*")))) == (2, 1)
+
+
+def test_watch_fails_on_a_site_that_it_cannot_ask(cli, site):
+    assert (cli(f"watch {site.url} --state state")[0], site.requests) == (2, [])
+
+
+def test_quiet_prints_only_changes_and_faults(cli, site):
+    def watch(page):
+        site.pages["/robots.txt"] = page
+        status, out, err = cli(f"watch {site.url} --state state --allow-private --quiet")
+        return status, bool(out + err)
+
+    pages = [reply(WORDPRESS), reply(WORDPRESS), reply(f"# new\n{WORDPRESS}"), reply(status=503), reply("")]
+    assert list(map(watch, pages)) == [(0, False), (0, False), (0, False), (3, True), (1, True)]

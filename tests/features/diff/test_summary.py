@@ -1,0 +1,61 @@
+"""What a diff says in a few words is as true as its changes."""
+
+from datetime import UTC, datetime
+
+import maycrawl
+from maycrawl._jobs.diff.text import to_text
+from tests.support.data import SEARCHERS, TRAINERS, WORDPRESS
+
+SHUT = "User-agent: *\nDisallow: /\n"
+
+
+def test_a_fix_gives_its_effect_before_any_names(cli, api):
+    effect = (
+        f"This blocks the whole site for all {len(TRAINERS)} AI training crawlers. "
+        "Googlebot and the other search crawlers keep the access that they had."
+    )
+    assert cli("fix robots.txt --block ai-training")[2].startswith(effect)
+    assert api.post("/v1/fix", WORDPRESS, block="ai-training").json["effect"].startswith(effect)
+
+
+def test_an_exception_to_a_block_is_one_that_stays_in():
+    old = "User-agent: CCBot\nDisallow: /\n\nUser-agent: Foo\nAllow: /\n\n"
+    effect = maycrawl.to_json(maycrawl.diff(old, old + SHUT))["effect"]
+    skip_star = sum(not one.obeys_wildcard_group for one in maycrawl.crawlers())
+    assert effect.startswith("This blocks the whole site for every crawler except ")
+    assert effect.endswith(f" and {skip_star + 1 - 3} more.")
+
+
+def test_a_rule_that_still_stands_is_neither_gone_nor_new():
+    rest = "Disallow: /a\n\nUser-agent: GPTBot\nDisallow: /b\n"
+    both, one = "User-agent: GPTBot\nUser-agent: CCBot\n" + rest, "User-agent: CCBot\n" + rest
+
+    def causes(old, new):
+        return [effect.cause for affected in maycrawl.diff(old, new).summary for effect in affected.effects]
+
+    assert causes(both, one) == ['they have left the group with "Disallow: /a" on line 3 of the old file']
+    assert causes(one, both) == ['they have joined the group with "Disallow: /a" on line 3']
+    assert '"Disallow: /a" on line 3 of the old file is gone' in causes(both, both.replace("/a", "/c"))
+
+
+def test_changes_with_one_cause_are_one_entry():
+    old = "User-agent: *\n" + "".join(f"Disallow: /{n}/\nAllow: /{n}/*.css\n" for n in range(16))
+    [affected] = maycrawl.fix(old, block="ai-training").summary
+    assert (affected.who, [one.text for one in affected.effects]) == (
+        (f"AI training: all {len(TRAINERS)}",),
+        ["The whole site is now blocked for them."],
+    )
+
+
+def test_a_diff_never_hides_googlebot():
+    assert f"Search: all {len(SEARCHERS)}, with Googlebot and bingbot" in to_text(
+        maycrawl.diff("", "User-agent: *\nDisallow: /\n")
+    )
+
+
+def test_a_diff_tells_of_a_missing_side_and_of_settings():
+    missing = maycrawl.parse(maycrawl.Fetched("https://a.test/robots.txt", "missing", datetime.now(UTC), 404))
+    text = to_text(maycrawl.diff(missing, "Host: a.test\nClean-param: ref\n"))
+    assert "The old file, https://a.test/robots.txt, is missing." in text
+    assert '"Host: a.test" (the preferred host' in text
+    assert '"Clean-param: ref" (query parameters' in text

@@ -1,0 +1,84 @@
+"""`maycrawl fix`, and how it writes files."""
+
+import os
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import maycrawl
+from tests.support.cli import COMMAND, ENVIRONMENT
+from tests.support.data import WORDPRESS
+
+FAULTY = "User-agent: *\nDisallow: a\nDisallow: b\nDisallow:\nNoindex: /c\n"
+
+
+def test_fixes_at_once_lose_no_edit(file):
+    file.write_text(WORDPRESS + "".join(f"Disallow: /{number}/\n" for number in range(500)))
+    names = ["GPTBot", "CCBot", "ClaudeBot", "Amazonbot"]
+
+    def block(name):
+        line = [*COMMAND, "fix", file.name, "--block", name, "--write"]
+        return subprocess.run(line, cwd=file.parent, env=ENVIRONMENT, capture_output=True).returncode
+
+    with ThreadPoolExecutor() as pool:
+        assert list(pool.map(block, names)) == [0] * 4
+    assert not any(maycrawl.load(file).allowed("/", name) for name in names)
+    assert list(file.parent.iterdir()) == [file]
+
+
+def test_fix_prints_the_file_or_a_diff_and_leaves_the_source(cli, file):
+    added = "\nUser-agent: GPTBot\nDisallow: /\n"
+    assert cli("fix robots.txt --block GPTBot")[:2] == (0, WORDPRESS + added)
+    assert cli("fix robots.txt --block GPTBot --diff")[1].endswith("+\n+User-agent: GPTBot\n+Disallow: /\n")
+    assert file.read_text() == WORDPRESS
+
+
+def test_write_replaces_the_file_and_keeps_its_mode_and_links(cli, file):
+    file.write_bytes(b"# caf\xe9\r\n")
+    file.chmod(0o640)
+    (file.parent / "link.txt").symlink_to(file)
+    inode = file.stat().st_ino
+    assert cli("fix link.txt --block GPTBot --write")[:2] == (0, "")
+    assert file.read_bytes() == b"# caf\xe9\r\n\r\nUser-agent: GPTBot\r\nDisallow: /\r\n"
+    assert (file.stat().st_mode & 0o777, file.stat().st_ino != inode) == (0o640, True)
+    assert sorted(os.listdir(file.parent)) == ["link.txt", "robots.txt"]
+
+
+def test_write_makes_a_new_file_and_a_refusal_changes_nothing(cli, file):
+    assert cli("fix new.txt --block GPTBot --write")[0] == 0
+    assert (file.parent / "new.txt").read_text() == "User-agent: GPTBot\nDisallow: /\n"
+    file.write_text("<html>")
+    assert (cli("fix robots.txt --block GPTBot --write")[0], file.read_text()) == (3, "<html>")
+    assert cli("fix - --allow GPTBot", "User-agent: *\nDisallow: /\n")[0] == 3
+
+
+def test_write_leaves_a_read_only_file(cli, file):
+    file.chmod(0o444)
+    status, _, err = cli("fix robots.txt --block seo --write")
+    assert (status, "read-only" in err, file.read_text()) == (2, True, WORDPRESS)
+
+
+def test_repair_writes_and_reports(cli, file, api):
+    file.write_text(FAULTY)
+    status, _, err = cli("fix robots.txt --repair all --write")
+    assert (status, "/a is now blocked" in err, cli("lint robots.txt")[0]) == (0, True, 0)
+    assert api.post("/v1/fix", FAULTY, repair="all").json["text"] == file.read_text()
+
+
+@pytest.mark.parametrize(
+    "options", ["--allow search --check", "--repair all --check", "--repair all --write"]
+)
+def test_a_missing_file_that_no_edit_makes_is_an_error(cli, options):
+    status, _, err = cli(f"fix robts.txt {options}")
+    assert status == 2
+    assert "robts.txt does not exist" in err
+
+
+def test_a_fix_redirected_to_its_own_input_says_what_happened(file):
+    with file.open("w") as emptied:
+        command = [*COMMAND, "fix", str(file), "--block", "ai-training"]
+        ended = subprocess.run(
+            command, stdout=emptied, stderr=subprocess.PIPE, text=True, env=ENVIRONMENT, check=False
+        )
+    assert (ended.returncode, "already emptied it" in ended.stderr) == (2, True)
