@@ -5,7 +5,9 @@ import gzip
 
 import pytest
 
+import maycrawl
 from tests.support.data import WORDPRESS
+from tests.support.doubts import codes
 from tests.support.site import PUBLIC, endless, redirect, reply
 
 PACKED = gzip.compress(WORDPRESS.encode())
@@ -79,3 +81,10 @@ def test_http_is_suggested_only_where_no_scheme_was_typed(api, net):
         False,
         True,
     )
+
+
+def test_an_empty_202_is_no_empty_file(site):
+    site.pages["/robots.txt"] = reply("", 202)
+    robots = maycrawl.fetch(site.url, allow_private=True)
+    permission = maycrawl.Client("AcmeBot", allow_private=True).may(f"{site.url}/a")
+    assert (robots.readable, codes(robots), permission.allowed) == (False, ["file-unreadable"], False)

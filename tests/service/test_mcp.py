@@ -102,3 +102,24 @@ def test_the_tool_check_passes_on_the_files_errors(api):
     arguments = {"robots": f"{CLOSED}Dsiallow: /b/\n", "urls": ["/b/x"]}
     result = rpc(api, "tools/call", {"name": "check", "arguments": arguments}).json["result"]
     assert [one["line"] for one in result["structuredContent"]["warnings"]] == [3]
+
+
+def checked(api, robots, urls):
+    arguments = {"robots": robots, "urls": urls, "user_agents": ["GPTBot"]}
+    return rpc(api, "tools/call", {"name": "check", "arguments": arguments}).json["result"][
+        "structuredContent"
+    ]
+
+
+def test_where_not_all_rows_fit_each_no_and_each_refusal_comes_first(api):
+    robots = "User-agent: *\nContent-Signal: /paid ai-train=no\nDisallow: /admin\n"
+    result = checked(api, robots, [*(f"/page/{n}" for n in range(60)), "/paid", "/admin"])
+    assert ([one["url"] for one in result["checks"][:3]], result["more_checks"]) == (
+        ["/admin", "/paid", "/page/0"],
+        12,
+    )
+
+
+def test_a_signal_that_was_not_read_is_a_doubt_of_the_tool(api):
+    result = checked(api, "User-agent: *\nContent-Signal: ai-train no\nAllow: /\n", ["/a", "/b"])
+    assert [one["code"] for one in result["doubts"]] == ["signal-not-read"]

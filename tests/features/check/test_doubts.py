@@ -3,7 +3,7 @@
 import json
 
 import maycrawl
-from tests.support.doubts import CLOSED, codes
+from tests.support.doubts import CLOSED, codes, served
 from tests.support.site import reply
 
 PAGE = "https://a.test/page"
@@ -36,3 +36,12 @@ def test_a_skipped_url_is_a_doubt(site):
     assert (found["allowed"], found["other_origin"]) == (False, [PAGE])
     assert [doubt["code"] for doubt in found["doubts"]] == ["other-origin"]
     assert f"1 URL on another origin: {PAGE.rpartition('/')[0]} (1)." in found["doubts"][0]["message"]
+
+
+def test_a_url_that_the_file_does_not_govern_has_a_false_row():
+    check = maycrawl.check(served(CLOSED), ["https://a.test/", "https://b.test/"])
+    assert [(one.state, bool(one), one.status) for one in check] == [
+        ("ok", True, 0),
+        ("other-origin", False, 3),
+    ]
+    assert (check.checked, check.summary[0].blocked, len(set(check))) == (1, 0, 2)

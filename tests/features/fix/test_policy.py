@@ -79,3 +79,12 @@ def test_a_faulty_policy_is_refused_with_its_key(cli, policy, table, key):
     policy.write_text(f"[policy]\n{table}\n")
     status, out, err = cli("fix robots.txt --check")
     assert (status, out, key in err) == (2, "", True)
+
+
+@pytest.mark.parametrize("signal", ["", 'signal = ["ai-train=yes"]'])
+def test_one_path_can_be_closed_where_training_is_permitted_elsewhere(cli, policy, file, signal):
+    file.write_text("User-agent: *\nContent-Signal: ai-train=yes\nDisallow: /admin/\n")
+    policy.write_text(f'[policy]\nblock = ["ai-training"]\npaths = ["/premium/"]\n{signal}\n')
+    assert cli("fix robots.txt --write")[0] == 0
+    check = maycrawl.check(file.read_bytes(), ["/premium/a", "/blog"], "GPTBot")
+    assert [(one.allowed, one.uses["ai-train"]) for one in check] == [(False, "refused"), (True, "permitted")]

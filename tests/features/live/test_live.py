@@ -2,10 +2,14 @@
 
 import json
 import pickle
+import time
 
 import pytest
 
 import maycrawl
+from maycrawl_api.aws.cache import FileCache
+from maycrawl_api.service import Service
+from tests.support.api import Client
 from tests.support.data import WORDPRESS
 from tests.support.doubts import served
 from tests.support.site import reply
@@ -57,3 +61,24 @@ def test_the_live_command(cli, site):
     )
     status, out, _ = cli(f"live {site.url} - --allow-private", NEW)
     assert (status, "  - User-agent: GPTBot\n" in out) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("previous", "state"), [(None, "not-yet"), ("yes", "not-yet"), ("no, search=no", "changed")]
+)
+def test_another_content_signal_is_a_finding(previous, state):
+    def signalled(value):
+        return f"User-agent: *\nContent-Signal: ai-train={value}\nAllow: /\n"
+
+    check = maycrawl.check_live(served(signalled("yes")), signalled("no"), previous and signalled(previous))
+    assert (check.state, check.status) == (state, 1)
+
+
+def test_the_route_does_not_answer_from_the_hours_cache(fetcher, site):
+    ahead = 0
+    api = Client(Service(FileCache(fetch=fetcher.fetch, clock=lambda: time.time() + ahead)))
+    site.pages["/robots.txt"] = reply(WORDPRESS)
+    api.get("/v1/robots", url="site.test")
+    site.pages["/robots.txt"], ahead = reply(NEW), 60
+    assert api.get("/v1/robots", url="site.test").json["cached"]
+    assert api.post("/v1/live", json.dumps({"url": "site.test", "robots": NEW})).json["state"] == "live"

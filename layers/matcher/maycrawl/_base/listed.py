@@ -29,7 +29,10 @@ class Intake:
         self._lists = dict.fromkeys([given] if isinstance(given, ReadList) else list[ReadList]())
 
     def __iter__(self) -> Iterator[str]:
-        for entry in self._entries:
+        return self.follow(self._entries)
+
+    def follow(self, entries: Iterable[str]) -> Iterator[str]:
+        for entry in entries:
             if isinstance(entry, Listed):
                 self._lists[entry.source] = None
             yield entry

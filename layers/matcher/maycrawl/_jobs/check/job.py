@@ -41,7 +41,9 @@ def check(
     could take more work is refused before it starts.
     """
     robots, given = as_robots(robots), Urls(urls)
-    question = Question(tuple(url_texts(by_path, "by_path")), tuple(user_agents_in(user_agents)))
+    question = Question(
+        tuple(given.follow(url_texts(by_path, "by_path"))), tuple(user_agents_in(user_agents))
+    )
     document = document_of(robots)
     agents = [document.identify(name, dialect) for name in question.user_agents]
     panel, listed = Panel(robots, agents, {}), given if max_steps is None else list(given)
