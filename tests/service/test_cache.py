@@ -188,6 +188,6 @@ def test_memory_is_bounded_in_bytes_and_keeps_what_was_used_last():
 
     cache = FileCache(fetch=fetch)
     for number in range(100):
-        is_kept(number), is_kept(0)
+        assert (is_kept(number), is_kept(0)) == (False, True)
     assert all(map(is_kept, [0, *range(68, 100)]))
     assert not is_kept(67)
