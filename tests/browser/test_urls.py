@@ -37,7 +37,7 @@ def test_the_librarys_cases(modules):
             assert re.search(fault, message), case["name"]
 
 
-def test_a_list_is_counted_by_line_with_no_request_and_its_csv_is_the_commands(checked, tmp_path):
+def test_a_list_is_counted_by_line_with_no_request_and_its_csv_has_the_commands_verdicts(checked, tmp_path):
     urls = "https://site.test/admin/é\n/admin/a,b\n/open\n/x;=cmd()\n/q?a=b\n"
     before = list(checked.requests)
     checked.get_by_label("For whom").fill("bingbot, ai-training")
@@ -50,7 +50,8 @@ def test_a_list_is_counted_by_line_with_no_request_and_its_csv_is_the_commands(c
     run = subprocess.run(
         [*COMMAND, *line], input=urls.encode(), cwd=tmp_path, env=ENVIRONMENT, capture_output=True
     )
-    assert downloaded(checked, "Download CSV") == run.stdout
+    later_columns = rb",(?:state|ok)(?:,[a-z-]*){4}(?=\r\n)"
+    assert downloaded(checked, "Download CSV") == re.sub(later_columns, b"", run.stdout)
 
 
 def test_a_sitemap_shows_what_an_edit_closes_and_other_origins_apart(checked):

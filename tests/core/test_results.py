@@ -85,9 +85,8 @@ def test_a_gate_is_true_only_for_a_sure_all_clear():
         maycrawl.audit(WEB_PAGE, expect="search=let-in"),
         maycrawl.check_live(served(CLOSED), SIGNALLED),
         maycrawl.check_live(down, CLOSED),
-        *maycrawl.audit_sites(["no site"]),
     ]
-    assert (list(map(bool, passing)), list(map(bool, failing))) == ([True] * 3, [False] * 9)
+    assert (list(map(bool, passing)), list(map(bool, failing))) == ([True] * 3, [False] * 8)
 
 
 def test_a_list_of_findings_is_empty_only_where_all_was_read():
@@ -113,6 +112,11 @@ def test_what_was_not_found_is_false():
 
 def test_a_result_that_could_mean_either_refuses_to_be_true_or_false(file, tmp_path):
     watched = maycrawl.watch("a.test", tmp_path / "state", fetch=lambda _: served(CLOSED))
-    for result in (maycrawl.lint_sources(str(file)), *watched, maycrawl.LogReader(CLOSED).report()):
+    for result in (
+        batch := maycrawl.lint_sources(str(file.parent / "absent.txt")),
+        *batch,
+        *watched,
+        maycrawl.LogReader(CLOSED).report(),
+    ):
         with pytest.raises(maycrawl.InvalidParameter, match="Test its status"):
             bool(result)

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 import maycrawl
 from tests.support.doubts import CLOSED, codes, served
 from tests.support.site import reply
@@ -45,3 +47,16 @@ def test_a_url_that_the_file_does_not_govern_has_a_false_row():
         ("other-origin", False, 3),
     ]
     assert (check.checked, check.summary[0].blocked, len(set(check))) == (1, 0, 2)
+
+
+@pytest.mark.parametrize("url", ["", " ", "//a.test/admin/x"])
+def test_an_empty_url_or_one_that_lost_its_scheme_is_a_doubt(url, tmp_path):
+    assert (
+        codes(maycrawl.check(CLOSED, [url]))
+        == codes(maycrawl.parse(CLOSED).check(url, "GPTBot"))
+        == ["url-unclear"]
+    )
+    (tmp_path / "urls.txt").write_text(f"/a\n//b/c\n{url}\n")
+    assert maycrawl.check(CLOSED, maycrawl.load_urls(tmp_path / "urls.txt")).status == (
+        3 if url.strip() else 0
+    )

@@ -3,6 +3,7 @@
 import json
 
 import maycrawl
+from tests.support.api import rpc
 from tests.support.cli import rows
 from tests.support.schema import validator
 from tests.support.site import reply
@@ -55,3 +56,28 @@ def test_rows_lose_their_details_before_any_row_is_lost(api):
         False,
     )
     validator("Permission").validate(found["checks"][0])
+
+
+def test_rows_that_do_not_fit_keep_each_no_each_refusal_and_their_doubts(api):
+    robots = f"{FILE}Content-Signal: search=nope\n"
+    urls = [*(f"/page/{n}" for n in range(998)), "/a", "/admin/x"]
+    arguments = {"robots": robots, "urls": urls, "user_agents": ["search"]}
+    found = api.post("/v1/check", json.dumps(arguments)).json
+    assert list(dict.fromkeys(row["url"] for row in found["checks"]))[:3] == ["/admin/x", "/a", "/page/0"]
+    assert (found["omitted"], found["checks"][-1]["doubts"][0]["code"]) == (
+        ["checks.details", "checks"],
+        "signal-not-read",
+    )
+    told = rpc(api, "tools/call", {"name": "check", "arguments": arguments}).json["result"][
+        "structuredContent"
+    ]
+    assert told["more_checks"] == 1000 * len(maycrawl.list_crawlers("search").crawlers) - 50
+
+
+def test_a_row_is_false_and_listed_as_blocked_where_the_use_is_refused(cli):
+    check = maycrawl.check(FILE, ["/a", "/b"], use="ai-train")
+    assert [(one.allowed, bool(one), one.status) for one in check] == [(True, False, 1), (True, True, 0)]
+    for only, url in (("blocked", "/a"), ("allowed", "/b")):
+        command = f"check - /a /b --use ai-train --only {only}"
+        assert [row["url"] for row in rows(cli(f"{command} --format csv", FILE)[1])] == [url]
+        assert [row["url"] for row in json.loads(cli(f"{command} --json", FILE)[1])["checks"]] == [url]

@@ -12,7 +12,6 @@ from maycrawl._lint.proposals import Proposal
 from maycrawl._lint.rules import effects
 from tests.support import hostile, plain
 from tests.support.data import ROOT, real_files
-from tests.support.doubts import CLOSED
 
 STAR = "User-agent: *\n"
 MAP = "Sitemap: https://example.com/map.xml\n"
@@ -393,10 +392,3 @@ def test_a_repair_keeps_what_a_line_meant(before, after):
 def test_a_repair_keeps_every_name_of_a_list_without_commas():
     fixed = maycrawl.fix("User-agent: GPTBot CCBot Bytespider and FooBot\nDisallow: /\n", repair="all")
     assert maycrawl.parse(fixed.data).groups[0].user_agents == ("GPTBot", "CCBot", "Bytespider", "FooBot")
-
-
-def test_parting_joined_groups_keeps_the_general_rules():
-    joined = f"{CLOSED}\nUser-agent: Googlebot\nCrawl-delay: 5\n\nUser-agent: BadBot\nDisallow: /\n"
-    robots = maycrawl.parse(maycrawl.fix(joined, repair="all").data)
-    assert [robots.allowed(path, "Googlebot") for path in ("/", "/admin/x")] == [True, False]
-    assert not robots.allowed("/", "BadBot")

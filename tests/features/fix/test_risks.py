@@ -3,6 +3,7 @@
 import pytest
 
 import maycrawl
+from tests.support.doubts import CLOSED
 
 STAR = "User-agent: *\n"
 
@@ -23,3 +24,10 @@ def test_a_stray_rule_is_not_hidden_in_a_group_that_closes_everything():
     text = "Disallow: /products/\nUser-agent: GPTBot\nDisallow: /\n"
     assert maycrawl.fix(text, repair="safe").text == text
     assert maycrawl.fix(text, repair="all").text == STAR + text
+
+
+def test_parting_joined_groups_keeps_the_general_rules():
+    joined = f"{CLOSED}\nUser-agent: Googlebot\nCrawl-delay: 5\n\nUser-agent: BadBot\nDisallow: /\n"
+    robots = maycrawl.parse(maycrawl.fix(joined, repair="all").data)
+    assert [robots.allowed(path, "Googlebot") for path in ("/", "/admin/x")] == [True, False]
+    assert not robots.allowed("/", "BadBot")

@@ -1,12 +1,14 @@
 """A list's doubts go wherever its entries go."""
 
 import copy
+import json
 import pickle
 from itertools import islice
 
 import pytest
 
 import maycrawl
+from tests.support.cli import rows
 from tests.support.doubts import CLOSED, codes, served
 from tests.support.site import reply
 
@@ -52,3 +54,37 @@ def test_a_batch_has_the_doubts_and_the_names_of_a_copied_list(site, tmp_path):
         batch = job(listed, allow_private=True)
         assert (len(batch), batch.status, codes(batch)) == (1, 3, ["entry-not-read"])
     assert batch[0].name == "Acme"
+
+
+def test_a_copy_keeps_the_doubts_of_its_own_reading(tmp_path):
+    (file := tmp_path / "map.xml").write_text(PAGES + "<url>")
+    urls = maycrawl.load_urls(file)
+    before = list(urls)
+    file.write_text(PAGES + "</urlset>")
+    after = list(urls)
+    assert [maycrawl.check(CLOSED, one).status for one in (before, after)] == [3, 0]
+
+
+def test_the_urls_of_a_checks_rows_keep_the_lists_doubts(tmp_path):
+    (tmp_path / "map.xml").write_text(PAGES + "<url>")
+    first = maycrawl.check(CLOSED, maycrawl.load_urls(tmp_path / "map.xml"))
+    assert maycrawl.check(CLOSED, [row.url for row in first], "GPTBot").doubts == first.doubts != ()
+
+
+def test_doubts_that_no_entry_carries_on_are_a_warning(tmp_path):
+    (tmp_path / "map.xml").write_text(PAGES + "<url>")
+    with pytest.warns(UserWarning, match="No result has this doubt of a list: .*map.xml"):
+        maycrawl.check(CLOSED, [url.lower() for url in maycrawl.load_urls(tmp_path / "map.xml")])
+
+
+def test_a_report_on_many_sites_names_what_was_not_read_of_their_list(cli, site, file):
+    site.pages["/robots.txt"] = reply(CLOSED)
+    (file.parent / "sites.csv").write_text(f'Client,Site\nAcme,{site.url}\nOther,"https://b.test\n')
+    command = "audit --sites sites.csv --allow-private"
+    printed = json.loads(cli(f"{command} --json")[1])
+    own = maycrawl.to_json(
+        maycrawl.audit_sites(maycrawl.load_sites(file.parent / "sites.csv"), allow_private=True)
+    )
+    assert [doubt["code"] for one in printed for doubt in one["doubts"]] == ["entry-not-read"]
+    assert [one["source"] for one in own] == [site.url, ""]
+    assert "line 3" in rows(cli(f"{command} --format csv")[1])[1]["cause"]

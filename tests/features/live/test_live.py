@@ -82,3 +82,7 @@ def test_the_route_does_not_answer_from_the_hours_cache(fetcher, site):
     site.pages["/robots.txt"], ahead = reply(NEW), 60
     assert api.get("/v1/robots", url="site.test").json["cached"]
     assert api.post("/v1/live", json.dumps({"url": "site.test", "robots": NEW})).json["state"] == "live"
+
+
+def test_the_old_file_is_not_live_even_if_only_a_comment_is_new():
+    assert maycrawl.check_live(served(WORDPRESS), f"# Release 2\n{WORDPRESS}", WORDPRESS).state == "not-yet"

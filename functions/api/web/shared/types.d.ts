@@ -333,7 +333,7 @@ export interface components {
             uses: {
                 [key: string]: "permitted" | "refused" | "unstated";
             };
-            /** @description The seconds between requests that the file asks for. Null where it asks none. This and the next fields are absent if omitted has checks.details. */
+            /** @description The seconds between requests that the file asks for. Null where it asks none. This and the next fields may be absent if omitted has checks.details. */
             crawl_delay?: number | null;
             /** @description Where each use is permitted or refused. */
             statements?: components["schemas"]["Statement"][];

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from .errors import InvalidParameter, MaycrawlError
+from .errors import EntryNotRead, InvalidParameter, MaycrawlError
 from .listed import Intake
-from .results import Doubt, Gate, Record, Result, Status, error_status, overall, status_of
+from .results import Doubt, Record, Result, Status, error_status, overall, status_of
 
 R = TypeVar("R", bound=Result)
 
 
 @dataclass(frozen=True, slots=True)
-class Failure(Gate):
+class Failure(Record):
     """A source in a batch for which the job could not be done, with the error."""
 
     source: str
@@ -44,6 +44,12 @@ class Batch(Record, tuple[R, ...], Generic[R]):
     def status(self) -> Status:
         """A finding counts before a bad source, and that before a doubt."""
         return overall([status_of(False, self.list_doubts), *(result.status for result in self)])
+
+
+def with_unread(batch: Batch[R]) -> list[R | Failure]:
+    """For a report, which must not look whole: each entry of the list that was not read is a failure."""
+    unread = (Failure("", EntryNotRead(doubt.message)) for doubt in batch.list_doubts)
+    return [*batch, *unread]
 
 
 def batch_of(results: Iterable[R], sources: Intake) -> Batch[R]:

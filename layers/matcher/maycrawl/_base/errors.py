@@ -37,6 +37,10 @@ class FixRefused(MaycrawlError):
     code = "fix-refused"
 
 
+class EntryNotRead(MaycrawlError):
+    code = "entry-not-read"
+
+
 class Interrupted(MaycrawlError):
     """Ctrl-C came before this source's turn."""
 

@@ -1,15 +1,45 @@
-"""Entries of a list that was read from files. Each knows its list, so that a copy keeps the doubts."""
+"""Entries of a list that was read from files. Each knows its reading, so that a copy keeps the doubts."""
 
+import warnings
 from collections.abc import Iterable, Iterator
 
 from .arguments import url_texts
 from .results import Doubt, Status, status_of
 
 
+class ListReading:
+    """One pass over a list. If its doubts reach nobody, as when each URL was rewritten, it warns."""
+
+    def __init__(self, doubts: tuple[Doubt, ...] = (), notes: tuple[str, ...] = ()) -> None:
+        self._doubts, self.notes, self._is_told = doubts, notes, True
+
+    def end(self, doubts: tuple[Doubt, ...], notes: tuple[str, ...]) -> None:
+        self._doubts, self.notes, self._is_told = doubts, notes, not doubts
+
+    @property
+    def doubts(self) -> tuple[Doubt, ...]:
+        self._is_told = True
+        return self._doubts
+
+    def __reduce__(self) -> tuple[type["ListReading"], tuple[object, ...]]:
+        return ListReading, (self.doubts, self.notes)
+
+    def __del__(self) -> None:
+        if not self._is_told:
+            warnings.warn(f"No result has this doubt of a list: {self._doubts[0].message}", stacklevel=2)
+
+
 class ReadList:
-    doubts: tuple[Doubt, ...] = ()
-    notes: tuple[str, ...] = ()
-    """What a reader should know about how the entries were found. None of it is a doubt."""
+    _reading: ListReading
+
+    @property
+    def doubts(self) -> tuple[Doubt, ...]:
+        return self._reading.doubts
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What a reader should know about how the entries were found. None of it is a doubt."""
+        return self._reading.notes
 
     @property
     def status(self) -> Status:
@@ -18,7 +48,13 @@ class ReadList:
 
 class Listed(str):
     __slots__ = ("source",)
-    source: ReadList
+    source: ListReading
+
+
+def listed_in(source: ListReading, text: str) -> Listed:
+    entry = Listed(text)
+    entry.source = source
+    return entry
 
 
 class Intake:
@@ -26,7 +62,7 @@ class Intake:
 
     def __init__(self, given: Iterable[str] | str, what: str) -> None:
         self._entries = url_texts(given, what)
-        self._lists = dict.fromkeys([given] if isinstance(given, ReadList) else list[ReadList]())
+        self._lists: dict[ReadList | ListReading, None] = {given: None} if isinstance(given, ReadList) else {}
 
     def __iter__(self) -> Iterator[str]:
         return self.follow(self._entries)

@@ -31,6 +31,7 @@ _LIST_FILE = re.compile(
     r"(?!(?:robots|llms|ads)\.txt$)(?:(?:\.\.?|~)/[^?]*|[^/?]*)\.(?:txt|[ct]sv|xml|xlsx?|jsonl?|gz)",
     re.IGNORECASE,
 )
+_LOST_SCHEME = re.compile(r"//[\w-]++(?:\.[\w-]++)++(?::[0-9]++)?/")
 _EXPECTATION = re.compile(r"[\w*, .-]++=[\w=*, .-]++")
 
 
@@ -84,7 +85,11 @@ def has_dot_segment(url: str) -> bool:
 def unclear_url(url: str) -> Doubt | None:
     """For what can be read as a path, but was more likely meant as something else."""
     text = url.strip()
-    if holds_several(text):
+    if not text:
+        likely = "a variable that was not set, but was tested as /"
+    elif _LOST_SCHEME.match(text):
+        likely = "a URL without its https:, but was tested as a path"
+    elif holds_several(text):
         likely = "several URLs, but was tested as one. Give each by itself"
     elif has_dot_segment(text) and not _LIST_FILE.fullmatch(text):
         likely = "a path with . or .. in it, but was tested as written. A crawler resolves those first"

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from .._base.batches import Batch, Failure
+from .._base.batches import Batch, Failure, with_unread
 from .._base.errors import InvalidParameter
 from .._base.plain import flat, plain
 from .._base.results import Result
@@ -43,7 +43,7 @@ def to_json(result: Result) -> Any:
 def _document(result: Result) -> object:
     match result:
         case Batch():
-            return list(map(_document, result))
+            return list(map(_document, with_unread(result)))
         case Failure():
             error = {"code": result.error.code, "detail": str(result.error)}
             return flat(result) | {"error": error, "doubts": plain(result.doubts)}

@@ -65,7 +65,11 @@ def check(document: Json) -> Json:
     # A row's doubt about a signal bears on its uses, which a model is told to respect.
     doubts = (*document["doubts"], *(doubt for one in rows for doubt in one.get("doubts", ())))
     distinct = list({one["message"]: one for one in doubts}.values())
-    return totals | _first("checks", rows, row, _MOST_ROWS) | _doubts({"doubts": distinct})
+    totals["checks"] = list(map(row, rows[:_MOST_ROWS]))
+    crawlers = sum(len(tally["user_agents"]) for tally in document["summary"])
+    if more := max(len(rows), document["checked"] * crawlers) - len(totals["checks"]):
+        totals["more_checks"] = more
+    return totals | _doubts({"doubts": distinct})
 
 
 def audit(document: Json) -> Json:

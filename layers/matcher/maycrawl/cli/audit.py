@@ -8,6 +8,7 @@ import typer
 import maycrawl
 from maycrawl import Batch, Failure, SiteRow, Status
 
+from .._base.batches import with_unread
 from .._io.sources import label
 from .._jobs.audit.document import site_json
 from .._jobs.audit.html import sites_html
@@ -49,29 +50,28 @@ def _text(shown: _Shown) -> None:
 
 def _json(shown: _Shown) -> None:
     _raise_single_failure(shown)
-    documents = []
-    for one in shown.sites:
-        if isinstance(one, Failure):
-            complain(f"{one.source}: {one.error}")
-        documents.append(
-            maycrawl.to_json(one) if isinstance(one, Failure) else site_json(one, shown.is_single, shown.path)
-        )
+    for failure in (one for one in shown.sites if isinstance(one, Failure)):
+        complain(f"{failure.source}: {failure.error}")
+    documents = [
+        maycrawl.to_json(one) if isinstance(one, Failure) else site_json(one, shown.is_single, shown.path)
+        for one in with_unread(shown.sites)
+    ]
     say_json(documents[0] if shown.is_single else documents)
 
 
 def _csv(shown: _Shown) -> None:
     with whole_output(is_csv=True) as out:
-        write_sites(rows_of(shown.sites), out)
+        write_sites(rows_of(with_unread(shown.sites)), out)
 
 
 def _markdown(shown: _Shown) -> None:
     with whole_output() as out:
-        out.writelines(f"{line}\n" for line in sites_markdown(rows_of(shown.sites)))
+        out.writelines(f"{line}\n" for line in sites_markdown(rows_of(with_unread(shown.sites))))
 
 
 def _html(shown: _Shown) -> None:
     with whole_output() as out:
-        out.write(sites_html(rows_of(shown.sites), date.today()))
+        out.write(sites_html(rows_of(with_unread(shown.sites)), date.today()))
 
 
 _WRITERS: Writers[_Shown] = {"text": _text, "json": _json, "csv": _csv, "markdown": _markdown, "html": _html}

@@ -124,7 +124,7 @@ def _say_summary(result: Check) -> None:
         for block in tally.blocks if result.robots else ():  # Many sites have too many lines to list.
             cause = cite(block.rule) if block.rule else "robots.txt is unreachable"
             say(f"  {block.count:>7,}  {cause}", (f"  such as {block.examples[0]}", "dim"))
-    if any(tally.blocked for tally in result.summary):
+    if result.refused or any(tally.blocked for tally in result.summary):
         say("--only blocked or --format csv lists them.", aside=True)
 
 

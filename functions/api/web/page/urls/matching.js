@@ -78,7 +78,7 @@ function cell(text) {
 }
 
 /**
- * The rows of `maycrawl check --format csv`.
+ * The first five columns of `maycrawl check --format csv`. The browser reads no signals.
  * @param {Page[]} pages
  * @param {string[]} names
  * @param {Matcher} matcher

@@ -1,32 +1,44 @@
 """A check as JSON."""
 
+from collections.abc import Iterable, Iterator
 from typing import IO
 
 from ..._base.escaping import as_json_text
 from ..._base.plain import flat, plain, rule_json
 from ..._base.size_limit import Json, SizeLimit
 from ..client.document import permission_json
+from ..client.result import Permission
 from .result import Check, permissions
 
 BRIEF_ROW = ("url", "user_agent", "allowed", "line", "rule", "state", "uses")
 
 
 def check_json(check: Check, max_bytes: int | None = None) -> Json:
-    """Where the rows do not fit, they lose their details first. The counts always cover every URL."""
+    """Rows that do not fit lose their details first, and then those go that refuse nothing."""
     limit = SizeLimit(max_bytes)
     report = _totals(check, limit)
-    room = SizeLimit(max_bytes and int(limit.left))
-    rows = room.first("checks", (permission_json(one, limit) for one in permissions(check)))
-    if room.omitted:
+
+    def brief(rows: Iterable[Permission]) -> Iterator[Json]:
         limit.omit("checks.details")
-        whole = (
-            permission_json(one._replace(statements=(), licences=(), doubts=()), limit)
-            for one in permissions(check)
-        )
-        rows = limit.first("checks", ({name: row[name] for name in BRIEF_ROW} for row in whole))
+        for one in rows:
+            row = permission_json(one._replace(statements=(), licences=()), limit)
+            yield {name: row[name] for name in (*BRIEF_ROW, "doubts") if name != "doubts" or one.doubts}
+
+    whole = (permission_json(one, limit) for one in permissions(check))
+    worst_first = (one for level in range(3) for one in permissions(check) if _openness(one) == level)
+    for attempt in (whole, brief(permissions(check)), brief(worst_first)):
+        room = SizeLimit(max_bytes and int(limit.left))
+        report["checks"] = room.first("checks", attempt)
+        if not room.omitted:
+            break
     else:
-        limit.left = room.left
-    return report | {"checks": rows, "other_origin": limit.first("other_origin", check.set_apart())}
+        limit.omit("checks")
+    limit.left = room.left
+    return report | {"other_origin": limit.first("other_origin", check.set_apart())}
+
+
+def _openness(one: Permission) -> int:
+    return one.allowed and 1 + all(one.uses.values())
 
 
 def write_check_json(check: Check, only: bool | None, out: IO[str]) -> None:

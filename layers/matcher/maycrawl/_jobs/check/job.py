@@ -100,6 +100,7 @@ def summed_up(
         notes=urls.notes,
         _asked=question.user_agents,
         _shared_doubts=shared,
+        _list_doubts=urls.doubts,
         _rows=rows,
     )
 

@@ -49,7 +49,7 @@ class Urls(Intake):
     def _is_suspect(self, url: str) -> bool:
         refuse_crawler(url)
         # The reader of a list has made sure that each entry is one URL.
-        return not isinstance(url, Listed) or has_dot_segment(url)
+        return not isinstance(url, Listed) or has_dot_segment(url) or url.startswith("//")
 
     @property
     def doubts(self) -> tuple[Doubt, ...]:

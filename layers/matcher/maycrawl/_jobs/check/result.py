@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
+from ..._base.listed import ListReading, listed_in
 from ..._base.results import Doubt, Status
 from ..._base.values import RobotsWarning, Verdict
 from ..._lint import capped, is_doubt
@@ -42,13 +44,16 @@ class Check:
     _asked: tuple[str, ...] = field(repr=False)
     _shared_doubts: tuple[Doubt, ...] = field(repr=False)
     """Those about the question and the list, which no row has by itself."""
+    _list_doubts: tuple[Doubt, ...] = field(repr=False)
     _rows: Rows[Ruling] = field(repr=False)
 
     def __bool__(self) -> bool:
         return self.allowed and self.status == Status.GOOD
 
     def __iter__(self) -> Iterator[Permission]:
-        return (one for url, ruling in self._rows for one in ruling.on(url))
+        # A check of these rows' URLs is no surer of the list than this one.
+        mark = partial(listed_in, ListReading(self._list_doubts)) if self._list_doubts else str
+        return (one for url, ruling in self._rows for one in ruling.on(mark(url), self.use))
 
     @property
     def warnings(self) -> tuple[RobotsWarning, ...]:
@@ -63,8 +68,8 @@ class Check:
         return inspection.with_edits(capped(chosen))
 
     def explained(self, one: Permission) -> Verdict | None:
-        """The same verdict with its group and the dialects that disagree. None for many sites."""
-        if not self.robots:
+        """The same verdict with its group and the dialects that disagree. None where no one file rules."""
+        if not self.robots or one.state == "other-origin":
             return None
         return self.robots.check(one.url, self._asked[self.user_agents.index(one.user_agent)], self.dialect)
 
@@ -79,5 +84,6 @@ def rulings(check: Check) -> Iterator[tuple[str, Ruling]]:
 
 
 def permissions(check: Check, only: bool | None = None) -> Iterator[Permission]:
-    """Of the URLs that were checked. `only` is the one verdict that is wanted."""
-    return (one for url, ruling in rulings(check) for one in ruling.on(url) if only in (None, one.allowed))
+    """Of the URLs that were checked. With `only`, those that are so in an `if`."""
+    rows = (one for url, ruling in rulings(check) for one in ruling.on(url, check.use))
+    return rows if only is None else (one for one in rows if bool(one) == only)

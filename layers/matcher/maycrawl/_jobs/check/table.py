@@ -17,8 +17,6 @@ _COLUMNS = ("url", "user_agent", "allowed", "line", "rule", "state", *USES.value
 
 def write_check_csv(check: Check, only: bool | None, out: IO[str]) -> None:
     """Most URLs get the same answers, so the rest of their rows is written out once."""
-    if check.robots:
-        check.robots.require_readable()  # Rows of an outage's verdicts would pass for the site's policy.
     as_line = csv.writer(SimpleNamespace(write=str)).writerow  # It returns what `write` does.
 
     def cells(one: Permission) -> Iterator[str]:
@@ -29,7 +27,9 @@ def write_check_csv(check: Check, only: bool | None, out: IO[str]) -> None:
 
     @lru_cache(maxsize=1024)
     def row_ends(ruling: Ruling) -> list[str]:
-        return [as_line(map(cell, cells(one))) for one in ruling.permissions if only in (None, one.allowed)]
+        return [
+            as_line(map(cell, cells(one))) for one in ruling.on("", check.use) if only in (None, bool(one))
+        ]
 
     out.write(as_line(_COLUMNS))
     for url, ruling in rulings(check):

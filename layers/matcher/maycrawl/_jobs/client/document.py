@@ -6,7 +6,8 @@ from .result import Permission
 
 
 def permission_json(one: Permission, limit: SizeLimit) -> Json:
-    return one._asdict() | {
+    """Without `use`, which was the caller's own word."""
+    return dict(zip(Permission._fields, one[:-1], strict=False)) | {
         "line": one.rule and one.rule.line,
         "rule": one.rule and limit.quote("checks", str(one.rule)),
         "statements": [statement._asdict() for statement in one.statements],

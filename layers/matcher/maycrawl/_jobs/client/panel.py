@@ -67,8 +67,8 @@ class Ruling:
 
     permissions: tuple[Permission, ...]
 
-    def on(self, url: str) -> Iterator[Permission]:
-        return (Permission(url, *one[1:6], one.uses.copy(), *one[7:]) for one in self.permissions)
+    def on(self, url: str, use: str | None = None) -> Iterator[Permission]:
+        return (Permission(url, *one[1:6], one.uses.copy(), *one[7:12], use) for one in self.permissions)
 
     @property
     def is_set_apart(self) -> bool:

@@ -13,7 +13,7 @@ UrlState = State | Literal["invalid-url", "address-refused", "unknown", "other-o
 class Permission(NamedTuple):
     """Whether a crawler may fetch a URL, and what the site states about using it.
 
-    In an `if`, it counts as `allowed` does.
+    In an `if`, it is true where `allowed` is, unless the site refuses `use`.
     """
 
     url: str
@@ -32,13 +32,15 @@ class Permission(NamedTuple):
     """The SHA-256 of the robots.txt that the answer rests on."""
     fetched_at: datetime | None
     doubts: tuple[Doubt, ...]
+    use: str | None = None
+    """The one that a check asked about."""
 
     def __bool__(self) -> bool:
-        return self.allowed
+        return self.allowed and not (self.use and not self.uses[self.use])
 
     def __hash__(self) -> int:
         return hash((*self[:6], self.statements, self.digest, self.doubts))
 
     @property
     def status(self) -> Status:
-        return status_of(not self.allowed and self.state == "ok", self.doubts)
+        return status_of(not self and self.state == "ok", self.doubts)

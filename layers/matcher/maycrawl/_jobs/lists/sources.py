@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from ..._base.arguments import one_text, texts
-from ..._base.listed import Listed, ReadList
+from ..._base.listed import Listed, ListReading, ReadList, listed_in
 from ..._base.results import Doubt
 from ..._io.sources import label, read_bytes
 from ..._robots import Robots, as_robots, document_of
@@ -12,6 +13,7 @@ from .reading import MAX_LIST_BYTES, ListedSite, pages_in, read_sites
 from .remarks import Remarks
 
 FileName = str | os.PathLike[str]
+_UNFINISHED = (Doubt("not-read", "The list has not been read to its end."),)
 
 
 def file_names(given: Iterable[FileName] | FileName) -> tuple[str, ...]:
@@ -23,8 +25,8 @@ def file_names(given: Iterable[FileName] | FileName) -> tuple[str, ...]:
 class UrlList(ReadList):
     """URLs that are read from files and sitemaps as you iterate.
 
-    Afterwards, `doubts` names all that could not be read. Every job that is given the URLs takes those
-    over, even from a copy or a part of the list.
+    Afterwards, `doubts` names all that could not be read. A check, a diff or a batch of these URLs takes
+    those over, even from a copy or a part of the list.
     """
 
     def __init__(
@@ -39,18 +41,17 @@ class UrlList(ReadList):
         self._unread = tuple(
             one.source.url for one in robots if one.source and not document_of(one).is_readable
         )
-        self.doubts = (Doubt("not-read", "The list has not been read to its end."),)
+        self._reading = ListReading(_UNFINISHED)
 
     def _is_own(self, url: str) -> bool:
         """A file that was not fetched is taken to govern any URL."""
         return not self._origins or any(origin.governs(url) for origin in self._origins)
 
     def __iter__(self) -> Iterator[str]:
-        for url in map(Listed, self._read()):
-            url.source = self
-            yield url
+        self._reading = reading = ListReading(_UNFINISHED)
+        return map(partial(listed_in, reading), self._read(reading))
 
-    def _read(self) -> Iterator[str]:
+    def _read(self, reading: ListReading) -> Iterator[str]:
         remarks = Remarks()
         problems = [f"{url} could not be read, so its Sitemap lines are not known." for url in self._unread]
         for file in self._files:
@@ -66,8 +67,8 @@ class UrlList(ReadList):
             )
             yield from walk
             problems += walk.problems
-        self.doubts = (*(Doubt("sitemap-not-read", problem) for problem in problems), *remarks.doubts)
-        self.notes = remarks.notes
+        unread = (Doubt("sitemap-not-read", problem) for problem in problems)
+        reading.end((*unread, *remarks.doubts), remarks.notes)
 
 
 class SiteEntry(Listed):
@@ -83,12 +84,13 @@ class SiteList(ReadList):
         self._rows = tuple(rows)
         self.names: dict[str, str] = {site: name for site, name, _ in reversed(rows) if site and name}
         """The client's name for each site that has one, from a column such as Client or Name."""
-        self.doubts, self.notes = remarks.doubts, remarks.notes
+        self._reading = ListReading()
+        self._reading.end(remarks.doubts, remarks.notes)
 
     def __iter__(self) -> Iterator[str]:
         for site, client, place in self._rows:
             entry = SiteEntry(site)
-            entry.source, entry.client, entry.place = self, client or self.names.get(site, ""), place
+            entry.source, entry.client, entry.place = self._reading, client or self.names.get(site, ""), place
             yield entry
 
     def __len__(self) -> int:

@@ -43,7 +43,10 @@ def check_live(
     if document_of(served).kind != "robots":
         return LiveCheck("not-yet", f"Not yet: what the site serves is no robots.txt. {_WAIT}", doubts=doubts)
     own = _own_directives(served.data)
-    if previous is not None and own == _own_directives(as_robots(previous).data) != _own_directives(new.data):
+    old = None if previous is None else as_robots(previous).data
+    if old is not None and (
+        found == _lines(old) != wanted or own == _own_directives(old) != _own_directives(new.data)
+    ):
         return LiveCheck("not-yet", f"Not yet: the site still serves the old file. {_WAIT}", doubts=doubts)
 
     added, missing = _only_in(found, wanted), _only_in(wanted, found)
