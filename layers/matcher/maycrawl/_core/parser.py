@@ -10,7 +10,8 @@ from urllib.parse import unquote
 from .._base.octets import readable
 from .._base.values import Basis, Group
 from .agents import Agent
-from .dialects import Dialect, Syntax, strict_line
+from .dialects import Dialect
+from .dialects.dialect import Syntax, strict_line
 from .matcher import Clause, Policy, RuleSet
 from .section import SETTING_LINE, Directive, Outline, Section, find_lines
 

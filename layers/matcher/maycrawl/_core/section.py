@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from .._base.octets import readable
 from .._base.values import Group, Rule
-from .dialects import Dialect, Syntax, strict_line
+from .dialects import Dialect
+from .dialects.dialect import Syntax, strict_line
 
 SETTING_LINE = strict_line("crawl-delay|content-signal|content-usage|request-rate|visit-time")
 _VERSION = re.compile(r"/v?[0-9][0-9A-Za-z.]*")

@@ -91,12 +91,8 @@ class Editor:
         for found in findings if self._is_editable else ():
             self._budget.spend(_STEPS_PER_LINE)
             proposal = next(iter(found.finding.proposals() if found.finding.proposals else ()), None)
-            if (
-                proposal
-                and proposal.line == proposal.end_line == found.finding.line
-                and len(proposal.lines) == 1
-                and not proposal.must_be_safe
-            ):
+            is_in_place = proposal and proposal.line == proposal.end_line == found.finding.line
+            if proposal and is_in_place and len(proposal.lines) == 1 and not proposal.must_be_safe:
                 texts[proposal.line] = proposal.lines[0]
         if len(texts) < 2:
             return None

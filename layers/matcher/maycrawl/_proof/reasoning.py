@@ -9,7 +9,8 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache, partial
 
-from .._core.dialects import GENERAL_DIALECTS, LITERAL_DOLLAR, LITERAL_STAR, Dialect
+from .._core.dialects import GENERAL_DIALECTS, Dialect
+from .._core.dialects.dialect import LITERAL_DOLLAR, LITERAL_STAR
 from .._core.document import Document
 from .._core.matcher import Clause, Policy, RuleSet, decide, literal_parts
 
@@ -85,11 +86,8 @@ class Reasoner:
         bare = "".join(shape) if "//" not in "".join(shape) else unpadded
         for path in (bare, unpadded, general):
             typed = as_typed(path)
-            if (
-                path != "/robots.txt"
-                and dialect.normalise(typed) == path
-                and (path == general or holds(path))
-            ):
+            is_usable = path != "/robots.txt" and dialect.normalise(typed) == path
+            if is_usable and (path == general or holds(path)):
                 return typed
         raise Undecided  # Joining the parts made an escape, so no address has this very form.
 

@@ -9,7 +9,8 @@ from .._base.values import MAX_USER_AGENT_LENGTH
 from .._base.wording import listed
 from .._catalog import PREFERENCE_PREFIX
 from .._core.agents import Agent, identify
-from .._core.dialects import RFC9309, strict_line
+from .._core.dialects import RFC9309
+from .._core.dialects.dialect import strict_line
 from .._core.document import Document
 from .._core.parser import Addressee, Audience
 from .._core.section import Directive, find_lines

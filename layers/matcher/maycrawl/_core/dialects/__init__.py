@@ -3,9 +3,9 @@
 from ..._base.errors import InvalidParameter
 from ..._base.octets import excerpt
 from .allow_first import ALLOW_FIRST
-from .dialect import LITERAL_DOLLAR, LITERAL_STAR, Dialect, Syntax, strict_line
-from .google import GOOGLE
-from .standard import RFC9309
+from .dialect import Dialect as Dialect
+from .google import GOOGLE as GOOGLE
+from .standard import RFC9309 as RFC9309
 from .yandex import YANDEX
 
 DIALECTS = {dialect.name: dialect for dialect in (RFC9309, GOOGLE, YANDEX, ALLOW_FIRST)}
@@ -23,18 +23,3 @@ def dialect_named(name: str) -> Dialect:
     if name not in DIALECTS:
         raise InvalidParameter(f"{excerpt(name)!r} is no dialect. Use one of: {', '.join(DIALECTS)}.")
     return DIALECTS[name]
-
-
-__all__ = [
-    "DIALECTS",
-    "GENERAL_DIALECTS",
-    "GOOGLE",
-    "LITERAL_DOLLAR",
-    "LITERAL_STAR",
-    "REAL_DIALECTS",
-    "RFC9309",
-    "Dialect",
-    "Syntax",
-    "dialect_named",
-    "strict_line",
-]

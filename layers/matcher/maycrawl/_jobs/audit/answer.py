@@ -131,12 +131,8 @@ def _worst(warnings: Sequence[RobotsWarning]) -> str | None:
 def _next_step(document: Document, stances: Mapping[str, Stance]) -> NextStep | None:
     is_withheld = document.state == "missing" and not is_absent(document.source)
     is_catch_all = document.source is not None and document.kind in ("web-page", "other")
-    if (
-        is_withheld
-        or document.truncated
-        or document.is_template
-        or (document.kind != "robots" and not is_catch_all)
-    ):
+    is_another_kind = document.kind != "robots" and not is_catch_all
+    if is_withheld or document.truncated or document.is_template or is_another_kind:
         return None  # An edit would replace rules that were not read.
     if all(stances[name] == "blocked" for name in MAJOR_SEARCH):
         cost = "Pages can then show in search results, so do this only if the site is meant to be public."

@@ -81,12 +81,8 @@ def _in_words(theirs: dict[Crawler, Access]) -> tuple[str, str]:
         some = "them" if len(limited) == total else f"{len(limited)} of them"
         details.append(f"Some paths are closed to {some}." if limited else "The whole site is open to them.")
     else:
-        groups = {
-            "Blocked": blocked,
-            "Mostly closed": nearly,
-            "Let in": inside,
-            "Too intricate to tell": unknown,
-        }
+        groups = {"Blocked": blocked, "Mostly closed": nearly, "Let in": inside}
+        groups["Too intricate to tell"] = unknown
         details += [f"{label}: {listed(group, 3)}." for label, group in groups.items() if group]
     if ignoring := sum(
         crawler.may_ignore_own_group for crawler in theirs if crawler.token in blocked + nearly

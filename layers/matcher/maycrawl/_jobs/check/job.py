@@ -41,18 +41,15 @@ def check(
     could take more work is refused before it starts.
     """
     robots, given = as_robots(robots), Urls(urls)
-    question = Question(
-        tuple(given.follow(url_texts(by_path, "by_path"))), tuple(user_agents_in(user_agents))
-    )
+    typed = tuple(given.follow(url_texts(by_path, "by_path")))
+    question = Question(typed, tuple(user_agents_in(user_agents)))
     document = document_of(robots)
     agents = [document.identify(name, dialect) for name in question.user_agents]
     panel, listed = Panel(robots, agents, {}), given if max_steps is None else list(given)
     for url in question.urls:
         refuse_crawler(url)
-    # Wildcard rules times URLs could take minutes.
-    if max_steps is not None and max_steps < panel.worst_steps * sum(
-        length_factor(split_url(url)[1]) for url in listed
-    ):
+    lengths = (length_factor(split_url(url)[1]) for url in listed)
+    if max_steps is not None and max_steps < panel.worst_steps * sum(lengths):  # That could take minutes.
         raise InvalidParameter(
             "This file has too many wildcard rules for so many URLs and crawlers. Send fewer at a time."
         )

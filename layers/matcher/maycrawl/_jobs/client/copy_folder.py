@@ -31,11 +31,8 @@ class CopyFolder:
             line, _, body = self._file(origin).read_bytes().partition(b"\n")
             about = json.loads(line)
             is_whole = about["sha256"] == hashlib.sha256(body).hexdigest()
-            if (
-                not is_whole
-                or about["url"] != f"{origin}/robots.txt"
-                or about["state"] not in get_args(State)
-            ):
+            is_ours = about["url"] == f"{origin}/robots.txt" and about["state"] in get_args(State)
+            if not (is_whole and is_ours):
                 return None
             return Fetched(
                 about["url"],
@@ -53,10 +50,8 @@ class CopyFolder:
             raise InvalidParameter(f"Cannot read the copies in {self._path}: {error.strerror}.") from None
 
     def put(self, origin: str, file: Fetched) -> None:
-        about = {
-            name: getattr(file, name)
-            for name in ("url", "state", "status", "truncated", "redirects", "problem")
-        }
+        names = ("url", "state", "status", "truncated", "redirects", "problem")
+        about = {name: getattr(file, name) for name in names}
         about |= {"fetched_at": file.fetched_at.isoformat(), "sha256": hashlib.sha256(file.body).hexdigest()}
         self._make(self._file(origin).parent)
         replace_file(self._file(origin), json.dumps(about).encode() + b"\n" + file.body)

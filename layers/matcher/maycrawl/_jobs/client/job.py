@@ -49,7 +49,7 @@ class Client:
         self._heed, self._allow_private = read_heed(heed), allow_private
         self._settings = (self.user_agent, tuple(self._heed), folder, offline, allow_private)
         copies = None if folder is None else CopyFolder(Path(folder), must_exist=offline)
-        origins = Origins(None if offline else fetch or self._fetch, copies, clock or _now)
+        origins = Origins(None if offline else fetch or self._fetch, copies, clock or time.time)
         self._judges = Judges(origins, [self.user_agent], self._heed)
 
     def __reduce__(self) -> tuple[type["Client"], tuple[Any, ...]]:
@@ -96,7 +96,3 @@ class Client:
 
         fetcher = Fetcher(self._allow_private, host_limit=HOST_LIMIT, user_agent=self.user_agent)
         return fetcher.fetch(origin, ["robots.txt"])["robots.txt"]
-
-
-def _now() -> float:
-    return time.time()

@@ -110,19 +110,14 @@ def notes(new: Document, plan: Plan) -> Iterator[str]:
             "so the old rules are repeated under their own names."
         )
     reported = {name for purpose in PURPOSES for name in unconfirmed(purpose)}
-    if unknown := [
-        name
-        for name in (*request.block, *request.allow)
-        if name.lower() not in known and name not in reported
-    ]:
+    asked = (*request.block, *request.allow)
+    if unknown := [name for name in asked if name.lower() not in known and name not in reported]:
         yield f"{subject(unknown, 'is', 'are')} not in the catalog. Check the spelling with the operator."
     surveyor = Surveyor(new, Reasoner(new))
-    if staying := [
-        name
-        for purpose in sorted(request.blocked_purposes)
-        for name in unconfirmed(purpose)
-        if name not in (*request.allow, *request.block) and surveyor.access(identify(name)).level != "blocked"
-    ]:
+    others = (
+        name for one in sorted(request.blocked_purposes) for name in unconfirmed(one) if name not in asked
+    )
+    if staying := [name for name in others if surveyor.access(identify(name)).level != "blocked"]:
         yield (
             f"{subject(staying, 'stays', 'stay', _ALL)} in. Third parties report the same purpose for them, "
             "which no operator's page confirms. To block them too, include the unconfirmed names."

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from itertools import chain
 
 from ..._base.values import Rule
-from ..._core.dialects import LITERAL_DOLLAR, LITERAL_STAR, Dialect
+from ..._core.dialects import Dialect
+from ..._core.dialects.dialect import LITERAL_DOLLAR, LITERAL_STAR
 from ..._core.matcher import Policy, RuleSet, allows
 from ..._proof.reasoning import Reasoner, Shape, shapes
 

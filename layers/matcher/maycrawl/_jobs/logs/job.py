@@ -74,11 +74,7 @@ class LogReader:
     def report(self) -> LogReport:
         self._judge.catch_up()
         counts, (known, others) = self._lines.counts, copy.deepcopy(self._judge.visitors.listed())
-        doubts = (
-            *file_doubts(self._document, "The robots.txt"),
-            *self._lines.doubts(),
-            *self._judge.doubts(),
-        )
+        doubts = (*file_doubts(self._document, "The robots.txt"), *self._lines.doubts())
         return LogReport(
             lines=counts["requests"] + counts["unreadable"] + counts["others"],
             unreadable=counts["unreadable"],
@@ -89,6 +85,6 @@ class LogReader:
             other_crawlers=others,
             notes=(*NOTES, *self._hosts.notes(), *self._verifier.notes(known)),
             not_requests=counts["others"],
-            doubts=(*doubts, *self._verifier.doubts(known)),
+            doubts=(*doubts, *self._judge.doubts(), *self._verifier.doubts(known)),
             other_clients=counts["other_clients"],
         )

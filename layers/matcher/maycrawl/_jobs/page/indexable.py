@@ -33,9 +33,8 @@ def obstacles(page: Fetched, document: Document, signals: Sequence[Signal]) -> I
     for token in MAJOR_SEARCH:
         for path in paths if document.is_readable else ():
             if not (decision := document.decision(identify(token), path)).allowed and (rule := decision.rule):
-                causes.setdefault(f"{quoted(rule)} on line {rule.line} of robots.txt blocks", {})[token] = (
-                    None
-                )
+                cause = f"{quoted(rule)} on line {rule.line} of robots.txt blocks"
+                causes.setdefault(cause, {})[token] = None
         for one in addressed_to(by_token()[token.lower()], signals):
             has_expired = one.name == "unavailable_after" and _is_past(one.value, page.fetched_at)
             if one.name in ("noindex", "none") or (has_expired and token == "Googlebot"):

@@ -10,6 +10,8 @@ from ..._base.errors import InvalidParameter, MaycrawlError
 from ..._base.listed import Intake
 from ..._base.values import Fetched
 from ..._io.site import fetch
+from ..._net.fetcher import Fetcher
+from ..._net.resources import PAGE, TEXT_FILE
 from ..._robots import Robots
 from .indexable import expects_indexable
 from .job import inspect_page, with_target
@@ -43,14 +45,10 @@ def inspect_pages(
 
 class _Inspector:
     def __init__(self, expect: str | None, allow_private: bool) -> None:
-        from ..._net.fetcher import Fetcher
-
         self._must_be_indexable, self._fetcher = expects_indexable(expect), Fetcher(allow_private)
         self._files_of = lru_cache(maxsize=2)(self._fetch_files)
 
     def inspect(self, url: str, refreshes: int = 0) -> PageReport:
-        from ..._net.resources import PAGE
-
         Origin.parse(url)  # Its message names what is wrong with the address as it was typed.
         page = self._fetcher.get(with_scheme(url), PAGE)
         robots, tdmrep = self._files_of(Origin.parse("/".join(page.final_url.split("/")[:3])))
@@ -67,7 +65,5 @@ class _Inspector:
             return with_target(report, str(error))
 
     def _fetch_files(self, origin: Origin) -> tuple[Robots, Fetched]:
-        from ..._net.resources import TEXT_FILE
-
         robots = fetch(str(origin), allow_private=self._fetcher.allow_private)
         return robots, self._fetcher.get(f"{origin}/.well-known/tdmrep.json", TEXT_FILE)

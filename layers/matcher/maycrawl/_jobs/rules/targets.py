@@ -12,7 +12,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..._base.errors import InvalidParameter
-from ..._core.dialects import LITERAL_DOLLAR, LITERAL_STAR
+from ..._core.dialects.dialect import LITERAL_DOLLAR, LITERAL_STAR
 from ..._core.matcher import literal_parts
 from .plan import Cohort
 

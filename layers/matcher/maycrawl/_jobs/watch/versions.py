@@ -21,17 +21,11 @@ def on_day(origin: Origin, versions: Sequence[Version], day: date) -> DayReport:
         audits = [audit(one.robots(origin)) for one in held]
         doubts = dict.fromkeys(doubt for one in audits for doubt in one.doubts)
         return DayReport(str(origin), day, tuple(zip(held, audits, strict=True)), tuple(doubts))
-    before = [
-        f"Version {one.number} was last seen on {one.last_seen.date()}."
-        for one in versions
-        if one.last_seen.date() < day
-    ]
-    after = [
-        f"Version {one.number} was first seen on {one.seen_at.date()}."
-        for one in versions
-        if one.seen_at.date() > day
-    ]
-    message = " ".join([f"Nothing is known of {origin} on {day}.", *before[-1:], *after[:1]])
+    before = [one for one in versions if one.last_seen.date() < day]
+    after = [one for one in versions if one.seen_at.date() > day]
+    said = [f"Version {one.number} was last seen on {one.last_seen.date()}." for one in before[-1:]]
+    said += [f"Version {one.number} was first seen on {one.seen_at.date()}." for one in after[:1]]
+    message = " ".join([f"Nothing is known of {origin} on {day}.", *said])
     return DayReport(str(origin), day, (), (Doubt("nothing-known", message),))
 
 

@@ -14,11 +14,8 @@ from ..registry import Finding, Scope, Subject, rule
 def crawler_may_ignore(file: Subject) -> Iterator[Finding]:
     """A fetcher is blocked by name, but its operator says that it may ignore robots.txt."""
     for crawler in crawlers():
-        if (
-            crawler.may_ignore_own_group
-            and crawler.kind == "crawler"
-            and file.access[crawler.token].level == "blocked"
-        ):
+        may_ignore = crawler.may_ignore_own_group and crawler.kind == "crawler"
+        if may_ignore and file.access[crawler.token].level == "blocked":
             for section in (
                 file.document.reading(identify(crawler.token).dialect).named(crawler.token).sections[:1]
             ):

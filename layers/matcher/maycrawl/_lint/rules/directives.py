@@ -58,10 +58,8 @@ def _written_key(line: Line) -> str:
 
 
 def _effect_of_bad_key(line: Line) -> str:
-    if any(
-        kind.match("\n" + line.directive)
-        for kind in (GOOGLE.syntax.agent_line, GOOGLE.syntax.rule_line, GOOGLE.syntax.sitemap_line)
-    ):
+    kinds = (GOOGLE.syntax.agent_line, GOOGLE.syntax.rule_line, GOOGLE.syntax.sitemap_line)
+    if any(kind.match("\n" + line.directive) for kind in kinds):
         return "Google reads it anyway, but crawlers that follow the standard skip the line."
     return "Crawlers skip the line."
 

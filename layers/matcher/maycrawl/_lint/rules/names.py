@@ -157,11 +157,8 @@ def misspelt_crawler(file: Subject) -> Iterator[Finding]:
     for agent in _other_values(file):
         file.reasoner.spend(_STEPS_PER_NAME // 2 + len(agent.name))
         name, other = agent.name, other_names().get(agent.name.lower())
-        if (
-            name.lower() in by_token()
-            or squash(agent.value) in PRODUCTS
-            or (other and other.status != "mistyped")
-        ):
+        is_known = name.lower() in by_token() or squash(agent.value) in PRODUCTS
+        if is_known or (other and other.status != "mistyped"):
             continue
         meant = other.successor if other else catalog_speller().suggest(name)
         if not meant or meant.lower() == name.lower():

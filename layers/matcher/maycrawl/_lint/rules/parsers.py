@@ -54,11 +54,8 @@ def _names_by_sides(file: Subject, dialects: tuple[Dialect, ...]) -> dict[_Sides
     for token in sorted(addressees, key=lambda token: (token != "*", token not in by_token())):
         # Google cuts MJ12bot to MJ, but no crawler of Google's has such a name.
         is_cut = token not in ours and token not in by_token() and token != "*"
-        if (
-            not is_cut
-            and all(one.syntax.token.fullmatch(token) for one in dialects)
-            and len(token) <= MAX_USER_AGENT_LENGTH
-        ):
+        is_whole = not is_cut and all(one.syntax.token.fullmatch(token) for one in dialects)
+        if is_whole and len(token) <= MAX_USER_AGENT_LENGTH:
             file.reasoner.spend(STEPS_PER_GROUP)
             sides = tuple((one, file.document.policy(identify(token, one.name))) for one in dialects)
             found.setdefault(sides, []).append(addressees[token].spelling)

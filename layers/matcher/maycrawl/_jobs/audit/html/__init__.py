@@ -86,11 +86,8 @@ def _details(number: int, row: SiteRow) -> str:
         for key, one in row.summary.items()
         if key in MAIN_PURPOSES and row.counts
     ]
-    facts += [
-        ("Preferences", "; ".join(row.preferences)),
-        ("llms.txt", row.llms),
-        ("Missed", "; ".join(row.missed)),
-    ]
+    facts += [("Preferences", "; ".join(row.preferences)), ("llms.txt", row.llms)]
+    facts += [("Missed", "; ".join(row.missed))]
     facts += [
         (one.severity.capitalize() + (f", line {one.line}" if one.line else ""), f"{one.message} {one.fix}")
         for one in row.problems
