@@ -43,6 +43,8 @@ def build_layer(folder: Path, python: str) -> None:
     for path in (target / "bin", target / "boto3/data", *services):
         if path.name not in ("apigatewayv2", "cloudwatch", "dynamodb", "sns"):
             shutil.rmtree(path)
+    for path in target.glob("packaging*"):  # lazy_loader imports it only for `require=`, which is not used.
+        shutil.rmtree(path)
     for name in _UNUSED_POWERTOOLS:
         shutil.rmtree(target / "aws_lambda_powertools/utilities" / name)
 

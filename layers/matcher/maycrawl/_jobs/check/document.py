@@ -1,6 +1,7 @@
 """A check as JSON."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import IO
 
 from ..._base.escaping import as_json_text
@@ -8,9 +9,10 @@ from ..._base.plain import flat, plain, rule_json
 from ..._base.size_limit import Json, SizeLimit
 from ..client.document import permission_json
 from ..client.result import Permission
-from .result import Check, permissions
+from .result import Check, permissions, rulings
 
 BRIEF_ROW = ("url", "user_agent", "allowed", "line", "rule", "state", "uses")
+_LEAST_BYTES_A_ROW = 140
 
 
 def check_json(check: Check, max_bytes: int | None = None) -> Json:
@@ -25,8 +27,10 @@ def check_json(check: Check, max_bytes: int | None = None) -> Json:
             yield {name: row[name] for name in (*BRIEF_ROW, "doubts") if name != "doubts" or one.doubts}
 
     whole = (permission_json(one, limit) for one in permissions(check))
-    worst_first = (one for level in range(3) for one in permissions(check) if _openness(one) == level)
-    for attempt in (whole, brief(permissions(check)), brief(worst_first)):
+    attempts = [whole, brief(permissions(check)), brief(_worst_first(check))]
+    if check.checked * len(check.user_agents) * _LEAST_BYTES_A_ROW > limit.left:
+        del attempts[:-1]
+    for attempt in attempts:
         room = SizeLimit(max_bytes and int(limit.left))
         report["checks"] = room.first("checks", attempt)
         if not room.omitted:
@@ -37,8 +41,14 @@ def check_json(check: Check, max_bytes: int | None = None) -> Json:
     return report | {"other_origin": limit.first("other_origin", check.set_apart())}
 
 
-def _openness(one: Permission) -> int:
-    return one.allowed and 1 + all(one.uses.values())
+def _worst_first(check: Check) -> Iterator[Permission]:
+    def openness(one: Permission) -> int:
+        return one.allowed and 1 + all(one.uses.values())
+
+    levels = cache(lambda ruling: set(map(openness, ruling.permissions)))
+    for level in range(3):
+        rows = (one for url, ruling in rulings(check) if level in levels(ruling) for one in ruling.on(url))
+        yield from (one for one in rows if openness(one) == level)
 
 
 def write_check_json(check: Check, only: bool | None, out: IO[str]) -> None:
