@@ -1,5 +1,6 @@
 """`maycrawl check`"""
 
+from collections.abc import Iterable
 from typing import Annotated, NamedTuple
 
 import typer
@@ -101,8 +102,12 @@ def check(
     if source is not None:
         robots = maycrawl.load(source, allow_private)
         typed = urls or ([] if url_files or sitemaps else [page_in(source) or "/"])
-        mapped = [robots] if sitemaps and robots.readable else []
-        pages = maycrawl.load_urls(url_files or [], column, sitemaps_of=mapped, allow_private=allow_private)
+        pages: Iterable[str] = ()
+        if url_files or sitemaps:
+            mapped = [robots] if sitemaps and robots.readable else []
+            pages = maycrawl.load_urls(
+                url_files or [], column, sitemaps_of=mapped, allow_private=allow_private
+            )
         result = maycrawl.check(robots, pages, names, dialect, by_path=typed, use=use)
     elif url_files and not (sitemaps or dialect):
         pages = maycrawl.load_urls(url_files, column)
