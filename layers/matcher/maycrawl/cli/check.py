@@ -11,9 +11,7 @@ from maycrawl import Check, InvalidParameter, Permission, Status
 from .._base.values import DEFAULT_USER_AGENT
 from .._base.wording import listed, unknown
 from .._io.sources import label, page_in
-from .._jobs.check.document import write_check_json
 from .._jobs.check.result import permissions
-from .._jobs.check.table import write_check_csv
 from .formats import AsJson, Writers, chosen_writer, format_option
 from .options import SOURCE_HELP, AllowPrivate, Column, Sitemaps, Texts, UrlFiles, option, refuse_stdin_twice
 from .terminal import (
@@ -60,11 +58,15 @@ def _text(shown: _Shown) -> None:
 
 
 def _json(shown: _Shown) -> None:
+    from .._jobs.check.document import write_check_json  # A plain check does not wait for other formats.
+
     with whole_output() as out:
         write_check_json(shown.result, shown.only, out)
 
 
 def _csv(shown: _Shown) -> None:
+    from .._jobs.check.table import write_check_csv
+
     with whole_output(is_csv=True) as out:
         write_check_csv(shown.result, shown.only, out)
     say_warnings(label(shown.source, shown.result.robots), shown.result.warnings, aside=True)
