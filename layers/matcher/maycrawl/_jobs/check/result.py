@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from ..._base.listed import ListReading, listed_in
-from ..._base.results import Doubt, Status
+from ..._base.results import Doubt, Gate, Status
 from ..._base.values import RobotsWarning, Verdict
 from ..._lint import capped, is_doubt
 from ..._robots import Robots, inspection_of
@@ -16,7 +16,7 @@ from .tally import CohortTally
 
 
 @dataclass(frozen=True, eq=False)
-class Check:
+class Check(Gate):
     """The answers for many URLs, by one file or each by its own site's.
 
     Iterate for a `Permission` for each URL and crawler. One for a URL that the file does not govern is false,
@@ -46,9 +46,6 @@ class Check:
     """Those about the question and the list, which no row has by itself."""
     _list_doubts: tuple[Doubt, ...] = field(repr=False)
     _rows: Rows[Ruling] = field(repr=False)
-
-    def __bool__(self) -> bool:
-        return self.allowed and self.status == Status.GOOD
 
     def __iter__(self) -> Iterator[Permission]:
         # A check of these rows' URLs is no surer of the list than this one.
