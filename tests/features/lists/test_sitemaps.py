@@ -17,7 +17,11 @@ def urls_of(site):
 @pytest.mark.parametrize("robots", [reply("User-agent: *\nDisallow:\n"), reply(status=404)])
 def test_with_no_sitemap_line_the_usual_address_is_tried_and_that_is_said(site, robots):
     site.pages["/robots.txt"] = robots
-    assert urls_of(site)[1].status == 3
+    absent = maycrawl.sitemap_urls(maycrawl.fetch(site.url, allow_private=True), allow_private=True)
+    assert [one.code for one in maycrawl.check("", absent, by_path="/").doubts] == ["sitemap-not-read"]
+    with pytest.raises(maycrawl.FileUnreadable, match=r"sitemap\.xml"):
+        maycrawl.check("", ["/a", *absent])
+    assert absent.status == 3
     site.pages["/sitemap.xml"] = reply("<urlset><url><loc>/a</loc></url></urlset>")
     pages, urls = urls_of(site)
     assert (pages, urls.status, f"{site.url}/sitemap.xml was tried" in urls.notes[0]) == (["/a"], 0, True)

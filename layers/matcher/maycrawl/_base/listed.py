@@ -1,9 +1,11 @@
 """Entries of a list that was read from files. Each knows its reading, so that a copy keeps the doubts."""
 
 import warnings
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 
 from .arguments import url_texts
+from .errors import FileUnreadable
 from .results import Doubt, Status, status_of
 
 
@@ -29,8 +31,19 @@ class ListReading:
             warnings.warn(f"No result has this doubt of a list: {self._doubts[0].message}", stacklevel=2)
 
 
-class ReadList:
+class ReadList(ABC):
     _reading: ListReading
+
+    @abstractmethod
+    def _entries(self) -> Iterator[str]: ...
+
+    def __iter__(self) -> Iterator[str]:
+        """With no entry to carry its doubts into a copy or a merged list, it raises them."""
+        entry = None
+        for entry in self._entries():
+            yield entry
+        if entry is None and self.doubts:
+            raise FileUnreadable(f"The list gave nothing. {self.doubts[0].message}")
 
     @property
     def doubts(self) -> tuple[Doubt, ...]:
@@ -61,7 +74,7 @@ class Intake:
     """A job's URLs or sites. Once they are read, it has the doubts of every list that they came from."""
 
     def __init__(self, given: Iterable[str] | str, what: str) -> None:
-        self._entries = url_texts(given, what)
+        self._entries = given._entries() if isinstance(given, ReadList) else url_texts(given, what)
         self._lists: dict[ReadList | ListReading, None] = {given: None} if isinstance(given, ReadList) else {}
 
     def __iter__(self) -> Iterator[str]:

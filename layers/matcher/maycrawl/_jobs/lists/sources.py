@@ -47,7 +47,7 @@ class UrlList(ReadList):
         """A file that was not fetched is taken to govern any URL."""
         return not self._origins or any(origin.governs(url) for origin in self._origins)
 
-    def __iter__(self) -> Iterator[str]:
+    def _entries(self) -> Iterator[str]:
         self._reading = reading = ListReading(_UNFINISHED)
         return map(partial(listed_in, reading), self._read(reading))
 
@@ -87,7 +87,7 @@ class SiteList(ReadList):
         self._reading = ListReading()
         self._reading.end(remarks.doubts, remarks.notes)
 
-    def __iter__(self) -> Iterator[str]:
+    def _entries(self) -> Iterator[str]:
         for site, client, place in self._rows:
             entry = SiteEntry(site)
             entry.source, entry.client, entry.place = self._reading, client or self.names.get(site, ""), place
