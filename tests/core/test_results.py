@@ -100,6 +100,7 @@ def test_a_list_of_findings_is_empty_only_where_all_was_read():
     assert maycrawl.diff(CLOSED, SIGNALLED)
     assert maycrawl.impact("", CLOSED, "/admin/")
     pages = maycrawl.diff(WEB_PAGE, WEB_PAGE + "Other")
+    assert maycrawl.to_json(pages)["effect"] == "No crawler's access changes in what could be read."
     assert (bool(pages), pages.equivalent, "Equivalent" in maycrawl.to_text(pages)) == (True, False, False)
 
 

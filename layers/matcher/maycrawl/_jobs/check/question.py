@@ -20,9 +20,8 @@ def user_agents_in(given: Iterable[str] | str) -> list[str]:
     for text in texts(given, "user_agents"):
         words = comma_list(text)
         if words and all(word == "*" or TOKEN.fullmatch(word) for word in words):
-            names += (
-                name for word in words for name in (select(word) if word.lower() in PURPOSES else [word])
-            )
+            for word in words:
+                names += select(word) if word.lower() in PURPOSES else [word]
         else:
             names.append(text)
     distinct = list({name.lower(): name for name in names}.values())

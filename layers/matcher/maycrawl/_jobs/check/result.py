@@ -55,13 +55,10 @@ class Check(Gate):
     @property
     def warnings(self) -> tuple[RobotsWarning, ...]:
         """The one file's errors, which may explain a surprising verdict. `lint` gives all warnings."""
-        if not (robots := self.robots):
+        if not self.robots:
             return ()
-        inspection = inspection_of(robots)
-        is_unread = not robots.readable
-        chosen = (
-            one for one in inspection.warnings if one.severity == "error" or (is_unread and is_doubt(one))
-        )
+        inspection, is_unread = inspection_of(self.robots), not self.robots.readable
+        chosen = (it for it in inspection.warnings if it.severity == "error" or (is_unread and is_doubt(it)))
         return inspection.with_edits(capped(chosen))
 
     def explained(self, one: Permission) -> Verdict | None:

@@ -173,14 +173,16 @@ def _effect(cause: _Cause, paths: tuple[str, ...], is_general: bool, gist: str) 
     return Effect(cause.allowed, cause.everywhere, paths, cause.text, text, gist)
 
 
-def effect_in_words(summary: Sequence[Affected], settings: Sequence[SettingChange], complete: bool) -> str:
+def effect_in_words(
+    summary: Sequence[Affected], settings: Sequence[SettingChange], complete: bool, is_sure: bool = True
+) -> str:
     """What an edit does, for someone who will read no list of names."""
     sentences = list(dict.fromkeys(effect.gist for affected in summary for effect in affected.effects))
     touched = {name for affected in summary for name in affected.user_agents}
     if not complete:
         sentences.append("There were too many changes to work through, so there may be more.")
     elif not summary:
-        sentences.append("No crawler's access changes.")
+        sentences.append("No crawler's access changes" + ("." if is_sure else " in what could be read."))
     elif touched.isdisjoint(select("search")):
         sentences.append("Googlebot and the other search crawlers keep the access that they had.")
     if kinds := dict.fromkeys(_SETTINGS.get(one.kind, "other settings") for one in settings):

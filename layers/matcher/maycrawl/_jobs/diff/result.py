@@ -74,6 +74,10 @@ class Diff(Changes):
     """The kinds of `other_changes` that count as a finding."""
     doubts: tuple[Doubt, ...] = ()
 
+    @property
+    def effect(self) -> str:
+        return effect_in_words(self.summary, self.other_changes, self.complete, self.equivalent)
+
     def __bool__(self) -> bool:
         return bool(self.changes or self.other_changes or self.doubts)
 

@@ -36,7 +36,7 @@ def diff_lines(diff: Diff) -> Iterator[TextLine]:
     if diff.equivalent:
         yield TextLine("Equivalent: no crawler's access changes on any path.", 0, "allowed")
     elif not diff.changes:
-        yield TextLine("No change of access was found in what could be read.")
+        yield TextLine(diff.effect)
     yield from change_lines(diff)
     if diff.pages is not None:
         yield from _impact_lines(diff.pages)

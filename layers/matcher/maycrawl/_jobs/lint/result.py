@@ -30,5 +30,4 @@ class Lint(tuple[RobotsWarning, ...]):
     def __ne__(self, other: object) -> bool:
         return not self == other
 
-    def __hash__(self) -> int:
-        return super().__hash__()
+    __hash__ = tuple.__hash__
