@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 import time
 
 import pytest
@@ -10,7 +11,7 @@ import maycrawl
 from maycrawl_api.aws.cache import FileCache
 from maycrawl_api.service import Service
 from tests.support.api import Client
-from tests.support.data import WORDPRESS
+from tests.support.data import TRAINERS, WORDPRESS
 from tests.support.doubts import served
 from tests.support.site import reply
 
@@ -18,6 +19,7 @@ NEW = maycrawl.fix(WORDPRESS, "ai-training").text
 CDN = (
     "# BEGIN Cloudflare Managed content\nUser-agent: GPTBot\nDisallow: /\n# END Cloudflare Managed Content\n"
 )
+OTHER_CDN = "User-agent: GPTBot\nDisallow: /\n"
 
 
 @pytest.mark.parametrize(
@@ -26,7 +28,19 @@ CDN = (
         (served("\ufeff" + NEW.replace("\n", " \r\n\r\n")), WORDPRESS, "live", 0, "Live"),
         (served(WORDPRESS), WORDPRESS, "not-yet", 1, "still serves the old file"),
         (served(CDN + WORDPRESS), WORDPRESS, "not-yet", 1, "still serves the old file"),
-        (served(WORDPRESS), None, "not-yet", 1, "opens part of the site"),
+        (
+            served(WORDPRESS),
+            None,
+            "not-yet",
+            1,
+            f"It still lets all {len(TRAINERS)} AI training crawlers and ",
+        ),
+        (served(OTHER_CDN + WORDPRESS), WORDPRESS, "not-yet", 1, "the old file, with 2 lines added"),
+        (served(WORDPRESS + OTHER_CDN), WORDPRESS, "not-yet", 1, "the old file, with 2 lines added"),
+        (served("User-agent: *\nDisallow: /b\n"), WORDPRESS, "not-yet", 1, "serves another file"),
+        (served(OTHER_CDN + NEW), WORDPRESS, "changed", 0, "has 2 lines that yours lacks"),
+        (served(re.sub("#.*", "", NEW)), WORDPRESS, "changed", 0, "Changed on the way"),
+        (served(CDN + NEW), CDN + NEW, "changed", 0, "Cloudflare adds"),
         (served("", "missing", 404), "", "not-yet", 1, "has no robots.txt"),
         (served("<!doctype html><html></html>"), "", "not-yet", 1, "is no robots.txt"),
         (served(CDN + NEW), WORDPRESS, "changed", 0, "has 4 lines that yours lacks. Cloudflare"),
@@ -41,8 +55,22 @@ def test_whether_a_file_is_live(site, previous, state, status, words):
     assert words in check.text
 
 
-def test_a_copy_that_is_too_young_to_fetch_again_is_a_doubt(api, site):
-    site.pages["/robots.txt"] = reply(WORDPRESS)
+@pytest.mark.parametrize(
+    "wish", [{"block": "GPTBot,CCBot"}, {"block": "seo", "paths": "/a/"}, {"signal": "search=no"}]
+)
+@pytest.mark.parametrize(
+    "added", [CDN + "{}", OTHER_CDN + "{}", "{}" + OTHER_CDN, "{}Sitemap: https://a.test/x\n"]
+)
+def test_added_lines_never_hide_which_of_two_files_is_served(wish, added):
+    files = WORDPRESS, maycrawl.fix(WORDPRESS, **wish).text
+    for old, new in (files, files[::-1]):
+        states = [maycrawl.check_live(served(added.format(one)), new, old).state for one in (old, new)]
+        assert states == ["not-yet", "changed"]
+
+
+@pytest.mark.parametrize("file", [WORDPRESS, NEW], ids=["not yet", "live"])
+def test_a_copy_that_is_too_young_to_fetch_again_is_a_doubt(api, site, file):
+    site.pages["/robots.txt"] = reply(file)
     body = json.dumps({"url": "site.test", "robots": NEW})
     assert api.post("/v1/live", body).json["doubts"] == []
     assert [one["code"] for one in api.post("/v1/live", body).json["doubts"]] == ["cached-copy"]
@@ -64,7 +92,7 @@ def test_the_live_command(cli, site):
 
 
 @pytest.mark.parametrize(
-    ("previous", "state"), [(None, "not-yet"), ("yes", "not-yet"), ("no, search=no", "changed")]
+    ("previous", "state"), [(None, "not-yet"), ("yes", "not-yet"), ("no, search=no", "not-yet")]
 )
 def test_another_content_signal_is_a_finding(previous, state):
     def signalled(value):
@@ -86,3 +114,12 @@ def test_the_route_does_not_answer_from_the_hours_cache(fetcher, site):
 
 def test_the_old_file_is_not_live_even_if_only_a_comment_is_new():
     assert maycrawl.check_live(served(WORDPRESS), f"# Release 2\n{WORDPRESS}", WORDPRESS).state == "not-yet"
+
+
+def test_the_file_of_an_earlier_choice_is_not_the_new_one():
+    later = maycrawl.fix(NEW, allow="GPTBot").text
+    assert maycrawl.check_live(served(NEW), later, WORDPRESS).state == "not-yet"
+
+
+def test_a_file_that_is_left_empty_may_be_deleted_instead():
+    assert maycrawl.check_live(served("", "missing", 404), "", NEW).state == "live"

@@ -1,7 +1,7 @@
 """Changes as a person reads them: one entry for each cause, with its crawlers grouped by purpose."""
 
 from bisect import bisect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..._base.budget import Budget
 from ..._base.values import Rule
 from ..._base.wording import counted, listed, quoted
-from ..._catalog import MAJOR_SEARCH, by_token, major_first, purpose_of, select
+from ..._catalog import MAJOR_SEARCH, TRAINING_PREFERENCE, by_token, major_first, purpose_of, select
 from ..._catalog.who import who
 from ..._core.agents import identify
 from ..._core.document import Document
@@ -22,7 +22,7 @@ from ..._proof.settings import SettingChange
 _EXAMPLES_TOLD = 3
 _COMPANIONS_ASKED = 5
 _SETTINGS = {
-    "preference": "what the file says about how pages may be used",
+    "preference": "what you ask of those who use your pages",
     "sitemap": "the sitemaps",
     "crawl-delay": "the crawl delay",
 }
@@ -144,11 +144,11 @@ def by_cause(old: Document, new: Document, changes: Iterable[Change]) -> tuple[A
                 name for name in others if not (everywhere and surveyor.access(identify(name)).level == level)
             ]
 
-        whom = _whom(list(names), exceptions)
+        them = _all_but(exceptions()) if "*" in names else whom(list(names))
         if everywhere:
-            return f"This {'opens the whole site to' if allowed else 'blocks the whole site for'} {whom}."
+            return f"This {'opens the whole site to' if allowed else 'blocks the whole site for'} {them}."
         example = listed([next(iter(alike[0][1]))], width=60)
-        return f"This {'opens' if allowed else 'closes'} part of the site, such as {example}, to {whom}."
+        return f"This {'opens' if allowed else 'closes'} part of the site, such as {example}, to {them}."
 
     audiences: dict[frozenset[str], tuple[tuple[str, ...], list[Effect]]] = {}
     for one, (crawlers, paths) in found.items():
@@ -186,15 +186,34 @@ def effect_in_words(
         sentences.append("No crawler's access changes" + ("." if is_sure else " in what could be read."))
     elif touched.isdisjoint(select("search")):
         sentences.append("Googlebot and the other search crawlers keep the access that they had.")
-    if kinds := dict.fromkeys(_SETTINGS.get(one.kind, "other settings") for one in settings):
-        sentences.append(f"The edit{' also' * bool(summary)} changes {listed(list(kinds), width=60)}.")
-    return " ".join(sentences)
+    return " ".join([*sentences, *_settings_in_words(settings, "The edit also" if summary else "The edit")])
 
 
-def _whom(names: Sequence[str], exceptions: Callable[[], list[str]]) -> str:
-    if "*" in names:
-        spared = major_first(exceptions())
-        return f"every crawler except {listed(spared, 3)}" if spared else "every crawler"
+def _settings_in_words(settings: Sequence[SettingChange], opening: str) -> Iterator[str]:
+    if signal := _general_signal(settings):
+        yield f"{opening} {signal}."
+    others = (one for one in settings if not (signal and one.kind == "preference"))
+    if kinds := dict.fromkeys(_SETTINGS.get(one.kind, "other settings") for one in others):
+        yield f"{'It also' if signal else opening} changes {listed(list(kinds), width=60)}."
+
+
+def _general_signal(settings: Sequence[SettingChange]) -> str | None:
+    """Where the only preference that changes is the objection to training on the whole site."""
+    changed = {(one.before, one.after, one.user_agents) for one in settings if one.kind == "preference"}
+    usage = (TRAINING_PREFERENCE,)
+    if changed == {(None, "Disallow: /", usage)}:
+        return "tells all AI companies that you object to training"
+    if changed == {("Disallow: /", None, usage)}:
+        return "takes out your general objection to AI training"
+    return None
+
+
+def _all_but(spared: list[str]) -> str:
+    return f"every crawler except {listed(major_first(spared), 3)}" if spared else "every crawler"
+
+
+def whom(names: Sequence[str]) -> str:
+    """Up to three crawlers by name, and more by their kinds."""
     if len(names) <= 3:
         return listed(major_first(names))
     parts, rest = [], len(names)

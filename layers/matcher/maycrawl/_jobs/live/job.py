@@ -1,15 +1,21 @@
 """Whether a site serves the file that its owner has just published."""
 
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 
 from ..._base.octets import excerpt
 from ..._base.results import Doubt
+from ..._base.values import Fetched
 from ..._base.wording import counted
 from ..._core.document import Document
 from ..._core.managed import managed_lines, managed_parts
 from ..._core.outcomes import is_absent
 from ..._robots import Robots, as_robots, document_of
+from ..diff.causes import whom
 from ..diff.job import diff
+from ..diff.result import Diff
 from .result import LiveCheck
 
 _LINES_LISTED = 40
@@ -25,39 +31,51 @@ def check_live(
     """
     served, new = as_robots(served), as_robots(new)
     new.require_readable()
-    source = served.source
-    if is_absent(source):
-        return LiveCheck("not-yet", f"Not yet: the site has no robots.txt. {_WAIT}", doubts=_doubts(served))
+    check = _compare(served, new, None if previous is None else as_robots(previous).data)
+    return replace(check, doubts=(*check.doubts, *_copy_doubts(served.source)))
+
+
+def _compare(served: Robots, new: Robots, old: bytes | None) -> LiveCheck:
+    doubts = served.doubts
+    if is_absent(served.source) and not _lines(new.data):
+        return LiveCheck("live", "Live: the site has no robots.txt, which means the same as the empty file.")
+    if is_absent(served.source):
+        return LiveCheck("not-yet", f"Not yet: the site has no robots.txt. {_WAIT}", doubts=doubts)
     if served.state != "ok":
-        return LiveCheck(
-            "unknown", "Not known: the site's robots.txt could not be read.", doubts=_doubts(served)
-        )
+        return LiveCheck("unknown", "Not known: the site's robots.txt could not be read.", doubts=doubts)
     wanted, found = _lines(new.data), _lines(served.data)
     difference = diff(new, served)
     if wanted == found and not difference.changes:
-        doubts = tuple(dict.fromkeys((*served.doubts, *new.doubts)))
+        doubts = tuple(dict.fromkeys((*doubts, *new.doubts)))
         text = (
             "Not sure: the lines that were read match." if doubts else "Live: the site serves the new file."
         )
         return LiveCheck("unknown" if doubts else "live", text, doubts=doubts)
-    doubts = _doubts(served)
     if document_of(served).kind != "robots":
         return LiveCheck("not-yet", f"Not yet: what the site serves is no robots.txt. {_WAIT}", doubts=doubts)
-    own = _own_directives(served.data)
-    old = None if previous is None else as_robots(previous).data
-    if old is not None and (
-        found == _lines(old) != wanted or own == _own_directives(old) != _own_directives(new.data)
-    ):
-        return LiveCheck("not-yet", f"Not yet: the site still serves the old file. {_WAIT}", doubts=doubts)
+
+    own, meant = _own_lines(served.data), _own_lines(new.data)
+    was = None if old is None else _own_lines(old)
+    if served.policy and served.policy != new.policy:
+        has_arrived = False
+    elif was is None or was == meant:
+        has_arrived = not _only_in(_directives(meant), own)
+    else:
+        has_arrived = _shows_edit(own, was, meant)
+    if was is not None and not has_arrived and not _only_in(_directives(was), own):
+        extra = len(_only_in(found, was))
+        addition = f", with {counted(extra, 'line')} added" if extra else ""
+        text = f"Not yet: the site still serves the old file{addition}. {_WAIT}"
+        return LiveCheck("not-yet", text, doubts=doubts)
 
     added, missing = _only_in(found, wanted), _only_in(wanted, found)
-    may_be_old = previous is None and bool(_only_in(_own_directives(new.data), own))
-    opening = "Not yet: the site serves another file." if may_be_old else "Changed on the way."
-    sentences = [opening, _how(len(added), len(missing)), difference.effect]
+    sentences = ["Changed on the way." if has_arrived else "Not yet: the site serves another file."]
+    sentences.append(_how(len(added), len(missing)))
     if added and (managed := managed_parts(document_of(served))):
-        sentences.insert(2, f"Cloudflare adds its {managed[0].switch}.")
+        sentences.append(f"Cloudflare adds its {managed[0].switch}.")
+    sentences.append(difference.effect if has_arrived else _still(difference))
     return LiveCheck(
-        "not-yet" if may_be_old else "changed",
+        "changed" if has_arrived else "not-yet",
         " ".join(sentences),
         _quoted(added) if served.text is not None else (),
         _quoted(missing),
@@ -66,11 +84,40 @@ def check_live(
     )
 
 
-def _doubts(served: Robots) -> tuple[Doubt, ...]:
-    if not (served.source and served.source.cached):
-        return served.doubts
-    message = "This copy was fetched a moment ago, perhaps before the change. Check again in half a minute."
-    return (*served.doubts, Doubt("cached-copy", message))
+def _copy_doubts(source: Fetched | None) -> Iterator[Doubt]:
+    if source and source.cached:
+        yield Doubt(
+            "cached-copy",
+            f"This answer comes from a copy that was fetched at {source.fetched_at:%H:%M:%S} UTC, so it "
+            "shows "
+            "no later change. Check again in half a minute.",
+        )
+
+
+def _shows_edit(served: list[bytes], old: list[bytes], new: list[bytes]) -> bool:
+    """Whether most of what the edit added is there, and most of what it removed is gone.
+
+    Pairs of neighbours count too, since a CDN may add some of the same lines in another place.
+    """
+    if _directives(served) == _directives(new) != _directives(old):  # Some platforms drop comments.
+        return True
+    has, had, wanted = (Counter([*lines, *pairwise(lines)]) for lines in (served, old, new))
+    added, removed = wanted - had, had - wanted
+    done = (added & (has - had)) + (removed & (had - has))
+    return 2 * done.total() > (added + removed).total()
+
+
+def _still(difference: Diff) -> str:
+    """What the missing edit would have changed, as the state that lasts."""
+    sentences = []
+    for allowed, words in (
+        (True, "still lets {} read what yours closes"),
+        (False, "still keeps {} out of what yours opens"),
+    ):
+        alike = (one for one in difference.summary if any(each.allowed == allowed for each in one.effects))
+        if names := list(dict.fromkeys(name for one in alike for name in one.user_agents)):
+            sentences.append(f"It {words.format(whom(names))}.")
+    return " ".join(sentences) or difference.effect
 
 
 def _lines(data: bytes) -> list[bytes]:
@@ -78,11 +125,16 @@ def _lines(data: bytes) -> list[bytes]:
     return [text for line in data.removeprefix(b"\xef\xbb\xbf").splitlines() if (text := line.strip())]
 
 
-def _own_directives(data: bytes) -> list[bytes]:
+def _own_lines(data: bytes) -> list[bytes]:
     document = Document(data)
     added = managed_lines(managed_parts(document))
-    own = (line.content.encode("latin-1") for line in document.lines if line.number not in added)
-    return [line for line in _lines(b"\n".join(own)) if not line.startswith(b"#")]
+    return _lines(
+        b"\n".join(one.content.encode("latin-1") for one in document.lines if one.number not in added)
+    )
+
+
+def _directives(lines: list[bytes]) -> list[bytes]:
+    return [line for line in lines if not line.startswith(b"#")]
 
 
 def _only_in(lines: list[bytes], others: list[bytes]) -> list[bytes]:
