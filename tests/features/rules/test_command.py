@@ -57,7 +57,7 @@ def test_the_policy_gives_the_crawlers_unless_some_are_named(cli, file):
         return set(json.loads(cli(f"rules robots.txt --for nginx --json {options}")[1])["user_agents"])
 
     assert cli("rules robots.txt --for nginx")[::2] == (2, cli("rules - --for caddy")[2])
-    assert "[policy]" in cli("rules robots.txt --for nginx")[2]
+    assert "restricts no crawler by name" in cli("rules robots.txt --for nginx")[2]
     (file.parent / "maycrawl.toml").write_text(
         '[policy]\nblock = ["ai-training"]\nallow = ["ccbot"]\ninclude-unconfirmed = true\n'
     )
@@ -109,7 +109,7 @@ def test_a_misspelt_name_is_a_doubt(cli):
     ("text", "server", "who", "cause"),
     [
         (CLOSED, "ngnix", "GPTBot", "Did you mean nginx"),
-        (CLOSED, "nginx", [], "Name the crawlers"),
+        (CLOSED, "nginx", [], "restricts no crawler by name"),
         (CLOSED, "nginx", "Chrome", "Browsers send Chrome"),
         (CLOSED, "nginx", "cursor", "a browser built into"),
         (CLOSED, "nginx", "*", "no valid name"),
@@ -149,3 +149,42 @@ def test_the_longest_rule_that_is_written_is_one_that_the_server_takes(server, s
         running = start(outer=outer, files={".htaccess": text(length)})
     with running as one:
         assert [one.get("/?" + "x" * n, {"User-Agent": "GPTBot"}) for n in (length, length - 1)] == [403, 404]
+
+
+PREMIUM = "User-agent: PerplexityBot\nUser-agent: Bytespider\nDisallow: /premium/\n"
+
+
+def test_without_names_the_rules_follow_the_file(api, cli):
+    others = "".join(
+        f"User-agent: {name}\nDisallow: /\n"
+        for name in (
+            "Googlebot",
+            "Twitterbot",
+            "YandexImages",
+            "Google-InspectionTool",
+            "Mozilla",
+            "__usage_ai-training",
+            "*",
+        )
+    )
+    text = f"{PREMIUM}{others}User-agent: GPTBot\nAllow: /\n"
+    answer = api.post("/v1/rules", text, **{"for": "nginx"}).json
+    assert answer["user_agents"] == ["PerplexityBot", "Bytespider"]
+    assert answer["text"] == cli("rules - --for nginx", text)[1]
+    assert answer["text"] == maycrawl.server_rules(text, "nginx", "PerplexityBot,Bytespider").text
+
+
+def test_without_names_the_recorded_policy_counts_beside_the_own_lines():
+    text = maycrawl.fix(WORDPRESS + PREMIUM, "ai-training,bingbot", "GPTBot").text
+    names = set(maycrawl.server_rules(text, "nginx").user_agents)
+    assert names >= {"ClaudeBot", "bingbot", "PerplexityBot"}
+    assert names.isdisjoint({"GPTBot", "Googlebot", "OAI-SearchBot"})
+
+
+def test_a_long_list_of_unknown_names_is_cut_with_a_note():
+    text = "".join(
+        f"User-agent: Bad{a}{b}Bot\n" for a in "abcdefghijklmnopqrst" for b in "abcdefghijklmnopqrst"
+    )
+    rules = maycrawl.server_rules(f"{text}User-agent: CCBot\nDisallow: /\n", "nginx")
+    assert (rules.user_agents[0], len(rules.user_agents)) == ("CCBot", 101)
+    assert "300 more names" in rules.notes[0]

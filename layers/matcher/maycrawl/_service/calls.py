@@ -161,7 +161,7 @@ def rules(options: Options, _: SiteFiles) -> Json:
         raise InvalidParameter("for is required, as in ?for=nginx.")
     if options.file() == b"":  # Rules that refuse nobody would look like an answer.
         raise InvalidParameter("No body came. Send the robots.txt that the rules are to enforce.")
-    who, unconfirmed = options.every("user_agent"), options.choice("include_unconfirmed") is not False
+    who, unconfirmed = options.every("user_agent") or None, options.choice("include_unconfirmed") is not False
     result = maycrawl.server_rules(options.file(), server, who, include_unconfirmed=unconfirmed)
     return rules_json(result, MAX_REPLY_BYTES)
 

@@ -135,7 +135,12 @@ _FIX: dict[str, Field] = {
 }
 _RULES: dict[str, Field] = {
     "for": (one_of(["nginx", "apache", "caddy", "worker"]), "The server. Give it in the query or the body."),
-    "user_agent": (TEXTS, f"The crawlers to refuse, of which there must be one. {_WHO}"),
+    "user_agent": (
+        TEXTS,
+        f"The crawlers to refuse. {_WHO} The default is those that the file's policy blocks, and those that "
+        "it "
+        "restricts by name, search and previews aside.",
+    ),
     "include_unconfirmed": _UNCONFIRMED,
 }
 _URLS: dict[str, Field] = {

@@ -3,14 +3,16 @@
 from typing import Annotated
 
 import maycrawl
-from maycrawl import InvalidParameter, Status
+from maycrawl import Status
 
 from .._io.config import config_of
 from .formats import AsJson
 from .options import AllowPrivate, ConfigFile, IncludeUnconfirmed, Source, Texts, configs, option
 from .terminal import say, say_doubts, say_file, say_notes, say_result
 
-_WHO = "A purpose or a crawler's name. The default is what the configuration's policy blocks."
+_WHO = (
+    "A purpose or a crawler's name. The default is what the configuration's policy blocks, or else the file."
+)
 
 
 def rules(
@@ -25,18 +27,13 @@ def rules(
     """Write server rules that answer 403 to crawlers on the paths that the file closes to them."""
     settings = configs(config)
     spare: tuple[str, ...] = ()
-    if not who:
-        policy = config_of(settings, source).policy
-        if not (policy and policy.blocked):
-            raise InvalidParameter(
-                "Name the crawlers, as in -a ai-training, or state block under [policy] in maycrawl.toml."
-            )
+    if not who and (policy := config_of(settings, source).policy) and policy.blocked:
         who, spare = list(policy.blocked), policy.spared
         include_unconfirmed = (
             policy.include_unconfirmed if include_unconfirmed is None else include_unconfirmed
         )
     robots, unconfirmed = maycrawl.load(source, allow_private), include_unconfirmed is not False
-    result = maycrawl.server_rules(robots, server, who, include_unconfirmed=unconfirmed, spare=spare)
+    result = maycrawl.server_rules(robots, server, who or None, include_unconfirmed=unconfirmed, spare=spare)
     if as_json:
         say_result(result)
         return result.status

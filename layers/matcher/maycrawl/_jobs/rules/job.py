@@ -8,7 +8,7 @@ from ..._base.arguments import one_text
 from ..._base.errors import InvalidParameter
 from ..._base.results import Doubt
 from ..._base.values import Question
-from ..._base.wording import listed, subject, unknown
+from ..._base.wording import counted, listed, subject, unknown
 from ..._catalog import purpose_of
 from ..._core.doubts import question_doubts
 from ..._robots import Robots, as_robots, document_of
@@ -24,6 +24,10 @@ _CAVEAT = (
     "A crawler can lie about its name. These rules stop only those that give their own.",
     "Write them again whenever robots.txt changes.",
 )
+_NOBODY = (
+    "The file restricts no crawler by name that a server should refuse, so the rules would do nothing. "
+    "Block some crawlers in it first."
+)
 _UNSAFE_IN_A_COMMENT = re.compile(r"[^A-Za-z0-9 .,:;/'\"()_-]")
 """Some servers expand variables, or join lines, before they look for comments."""
 
@@ -31,7 +35,7 @@ _UNSAFE_IN_A_COMMENT = re.compile(r"[^A-Za-z0-9 .,:;/'\"()_-]")
 def server_rules(
     robots: Robots | bytes | str,
     server: str,
-    who: Iterable[str] | str,
+    who: Iterable[str] | str | None = None,
     *,
     include_unconfirmed: bool = True,
     spare: Iterable[str] | str = (),
@@ -39,7 +43,9 @@ def server_rules(
     """Write rules that answer 403 to the chosen crawlers, on the paths that the file closes to them.
 
     `server` is nginx, apache, caddy or worker. `who` takes purposes and names, and `spare` takes names out
-    of those purposes. A file that could not be read, or whose rules do not fit the server, is refused.
+    of those purposes. Without `who`, the crawlers are those that the file's recorded policy blocks, and those
+    that the file restricts by name, search and previews aside. A file that could not be read, or whose rules
+    do not fit the server, is refused.
     """
     name = one_text(server, "The server").lower()
     if name not in _SERVERS:
@@ -47,8 +53,13 @@ def server_rules(
     robots = as_robots(robots)
     robots.require_readable()
     document = document_of(robots)
-    choice = Choice.read(who, spare, include_unconfirmed, document.names)
+    if who is None:
+        choice = Choice.of_file(robots, spare, include_unconfirmed)
+    else:
+        choice = Choice.read(who, spare, include_unconfirmed, document.names)
     plan = plan_for(document, choice.senders)
+    if who is None and not plan.names and not robots.doubts:
+        raise InvalidParameter(_NOBODY)
     doubts = (*robots.doubts, *question_doubts(document, Question((), choice.senders)))
     risk, notes = _risk(plan), tuple(_notes(choice, plan))
     remarks = [*([f"Warning: {risk}"] if risk else []), *(f"Note: {note}" for note in notes)]
@@ -71,7 +82,11 @@ def _notes(choice: Choice, plan: Plan) -> Iterator[str]:
     if tokens := choice.control_tokens:
         yield f"{subject(tokens, 'is', 'are', 10)} left out, because a control token sends no requests."
     if free := [name for name in choice.senders if name not in plan.names]:
-        yield f"The file closes nothing to {listed(free)}. To change that, use maycrawl fix --block."
+        yield f"The file closes nothing to {listed(free)}. To change that, block them in the file."
+    if choice.passed_over:
+        yield (
+            f"{counted(choice.passed_over, 'more name')} that only this file knows did not fit, and can pass."
+        )
     if plan.unknown_names:
         yield (
             f"{subject(plan.unknown_names, 'is', 'are')} not in the catalog. Such a name counts only at the "
