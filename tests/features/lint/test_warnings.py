@@ -145,3 +145,9 @@ def test_harmless_old_names_and_empty_disallows_are_each_noted_once():
         "retired-crawler",
         "empty-disallow",
     ]
+
+
+@pytest.mark.parametrize("name", ["GPT-Bot", "ClaudBot", "Google-Extented"])
+def test_mending_a_name_that_no_crawler_has_is_no_risk(name):
+    [edit] = [one.edit for one in maycrawl.parse(f"User-agent: {name}\nDisallow: /\n").warnings if one.edit]
+    assert edit.risk is None

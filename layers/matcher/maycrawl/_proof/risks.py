@@ -8,6 +8,7 @@ from .._catalog import MAJOR_SEARCH, PREFERENCE_PREFIX, by_token, crawlers, majo
 from .._core.agents import identify
 from .._core.document import Document
 from .._core.matcher import allows
+from .._core.names import likely_meant
 from .changes import policy_pairs
 from .comparison import Comparer
 from .needs import closed_assets, closed_pages
@@ -35,20 +36,23 @@ def risk_of(
     for name in MAJOR_SEARCH:
         if lost := sorted(_closed_needs(new, name, reasoner) - _closed_needs(old, name, reasoner)):
             return Risk(f"close {listed(lost)} to {name}", False)
-    agents = (one for one in distinct_agents(old, new) if not one.name.lower().startswith(PREFERENCE_PREFIX))
+
+    def is_a_crawler(name: str) -> bool:
+        """Nobody goes by a misspelling that the edit mends."""
+        token = name.lower()
+        return not token.startswith(PREFERENCE_PREFIX) and (token in new.names or not likely_meant(name))
 
     def is_still_named(name: str) -> bool:
         token = name.lower()
         return token == "*" or token in by_token() or token in new.names
 
+    agents = (one for one in distinct_agents(old, new) if is_a_crawler(one.name))
     comparer, intended = Comparer(reasoner), None
     for (dialect, before, after), names in policy_pairs(old, new, agents, reasoner).items():
         for path, was, now in comparer.differences(before, after, dialect):
             if was and allows(now):
                 is_own = was.rule.line in old_lines or bool(now and now.rule.line in new_lines)
-                is_own |= not any(
-                    map(is_still_named, names)
-                )  # A misspelt name, which nobody sends, has gone.
+                is_own |= not any(map(is_still_named, names))  # The edit takes out their very names.
                 whom = listed(["*"] if "*" in names else major_first(names))
                 risk = Risk(f"open {quoted(path)} to {whom}, which line {was.rule.line} closes now", is_own)
                 if not is_own:
