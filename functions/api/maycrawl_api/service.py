@@ -9,6 +9,7 @@ from aws_lambda_powertools.event_handler import APIGatewayHttpResolver
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2 as Event
 
 from maycrawl import MaycrawlError
+from maycrawl._base.errors import fault_of
 from maycrawl_stack import consumption
 from maycrawl_stack.gateway import Api
 from maycrawl_stack.prices import Use
@@ -127,6 +128,6 @@ class Service:
 def _failure(error: Exception) -> Reply:
     if isinstance(error, Problem | MaycrawlError):
         telemetry.note(error=error.code)
-        return problem_reply(error.code, str(error))
+        return problem_reply(error.code, str(error), fault=fault_of(error))
     telemetry.crash(error)
     return problem_reply("internal-error", "Something went wrong on our side. It is no verdict on the site.")

@@ -69,7 +69,10 @@ def test_the_answer_names_pages_that_search_cannot_reach(rule, words):
 @pytest.mark.parametrize(
     ("line", "start"),
     [
-        ("Content-Signal: ai-train=no", "Line 2 objects to AI training, but only as a signal"),
+        (
+            "Content-Signal: ai-train=no",
+            "AI crawlers can read this site. Line 2 asks them not to train on it",
+        ),
         ("Content-Signal: ai-train=yes", "AI companies may train"),
         ("Content-Usage: /a/ train-ai=n", "AI companies may train"),
     ],

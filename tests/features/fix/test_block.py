@@ -114,7 +114,11 @@ def test_a_changed_configuration_opens_what_it_no_longer_closes(cli, file):
             "/premium/\nAllow: /premium/x\n",
             'Line 10 has "Allow: /premium/x". If it is.*except',
         ),
-        ("GPTBot\n", "GPTBot\nUser-agent: CCBot\n", 'Line 8 has "User-agent: CCBot". Put the name'),
+        (
+            "GPTBot\n",
+            "GPTBot\nUser-agent: CCBot\n",
+            'Line 8 has "User-agent: CCBot". Block or allow that name',
+        ),
         ("GPTBot\n", "GPTBot\n# ask legal\n", 'Line 8 has "# ask legal". It belongs before the block'),
         ("this block.", "this block. Ask first.", "Line 10 has .*Ask first"),
         ("Disallow: /premium/\n", "", 'lacks "Disallow: /premium/"'),

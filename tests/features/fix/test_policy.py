@@ -63,24 +63,24 @@ def test_one_bad_file_stops_no_other(cli, file, policy):
 @pytest.mark.parametrize(
     ("table", "key"),
     [
-        ('block = ["seo"]\nallow = ["SEO"]', "in block and in allow"),
-        ('block = ["ai-training"]\nsignal = ["ai-train=yes"]', "signal has ai-train=yes"),
-        ('block = ["seo"]\npaths = ["/a/"]\nexcept = ["/a/"]', "except has /a/"),
-        ('allow = ["seo"]\npaths = ["/a/"]', "paths says where"),
+        ('block = ["seo"]\nallow = ["SEO"]', "In allow: seo cannot be both"),
+        ('block = ["ai-training"]\nsignal = ["ai-train=yes"]', "In signal: It says yes to AI training"),
+        ('block = ["seo"]\npaths = ["/a/"]\nexcept = ["/a/"]', "In except: /a/ covers"),
+        ('allow = ["seo"]\npaths = ["/a/"]', "In paths: This says where"),
         ('block = ["seo"]\npaths = []', "paths is empty"),
         ('blocks = ["seo"]', "Did you mean block?"),
         ('block = ["ai-trainig"]', "mistyped purpose"),
         ('block = ["seo"]\ninclude-unconfirmed = "false"', "include-unconfirmed takes"),
         ("", "empty"),
         ('[[policy.section]]\nblock = ["seo"]', "In section 1: paths is missing"),
-        ('[[policy.section]]\npaths = ["/a/"]', "nothing is to be blocked"),
+        ('[[policy.section]]\npaths = ["/a/"]', "In section 1, paths: "),
         (
             '[[policy.section]]\npaths = ["/a/"]\nblock = ["seo"]\nallow = ["dotbot"]',
             "belongs above the sections",
         ),
         ('[policy.section]\npaths = ["/a/"]\nblock = ["seo"]', "[[policy.section]]"),
         ('[[section]]\npaths = ["/a/"]\nblock = ["seo"]', "[[policy.section]]"),
-        ('allow = ["*"]', "only in block"),
+        ('allow = ["*"]', "In allow: * can only be blocked"),
     ],
 )
 def test_a_faulty_policy_is_refused_with_its_key(cli, policy, table, key):

@@ -1,6 +1,7 @@
 """Blocks that hold only on some paths."""
 
 import itertools
+import json
 import random
 
 import pytest
@@ -104,11 +105,11 @@ def test_real_files_take_a_path_and_an_exception():
 @pytest.mark.parametrize(
     ("wish", "cause"),
     [
-        ({"block": "seo", "paths": "premium"}, "starting with /"),
+        ({"block": "seo", "paths": "premium"}, "starts with a slash"),
         ({"block": "seo", "paths": "/a\nAllow: /"}, "one path"),
         ({"block": "seo", "paths": "/a/, /b/"}, "one path"),
         ({"block": "seo", "paths": "/a/b", "except_paths": "/a/"}, "covers all of /a/b"),
-        ({"allow": "seo", "paths": "/a"}, "nothing is to be blocked"),
+        ({"allow": "seo", "paths": "/a"}, "nobody is to be blocked"),
         ({"sitemap": "/sitemap.xml"}, "whole URL"),
         ({"sitemap": "https://a.test/\nDisallow: /"}, "whole URL"),
     ],
@@ -122,7 +123,7 @@ def test_a_bad_wish_names_its_cause(wish, cause):
     "path", ["/(a|b)/", "/a/.*", "/a\\", "/{a,b}/", "/a/ (paid)", "/a\u200b/", "/a/|/b/"]
 )
 def test_a_path_in_another_syntax_is_refused(path):
-    with pytest.raises(maycrawl.InvalidParameter, match="paths has"):
+    with pytest.raises(maycrawl.InvalidParameter, match="In paths: "):
         maycrawl.fix(CLOSED, "GPTBot", paths=path)
 
 
@@ -142,3 +143,15 @@ def test_the_route_takes_paths_and_sitemaps(api, cli):
     expected = cli("fix robots.txt --block GPTBot --path /a/ --except /a/b --sitemap https://a.test/m.xml")[1]
     assert api.post("/v1/fix", WORDPRESS, **query).json["text"] == expected
     assert working(expected).endswith("Disallow: /a/\nAllow: /a/b\nSitemap: https://a.test/m.xml\n")
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("premium", "/premium/"), ("a/b", "/a/b"), ("example.com/a/", "/a/"), ("terms.pdf", "/terms.pdf")],
+)
+def test_a_faulty_path_comes_with_its_field_and_a_reason_that_names_none(api, typed, meant):
+    policy = {"section": [{"block": ["seo"], "paths": [path]} for path in ("/z/", typed)]}
+    problem = api.post("/v1/fix", json.dumps({"robots": "", "policy": policy})).json
+    reason = f"A path starts with a slash. Try {meant}."
+    assert (problem["field"], problem["section"], problem["reason"]) == ("paths", 2, reason)
+    assert problem["detail"] == f"In section 2, paths: {reason}"

@@ -9,6 +9,7 @@ from typing import Any
 from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2 as Event
 
+from maycrawl._base.errors import FieldFault
 from maycrawl._base.size_limit import Json, encode
 
 BROWSER_CACHE_SECONDS = 300
@@ -75,15 +76,19 @@ def json_reply(document: Json, max_age: int = 0, status: int = 200) -> Reply:
     return _reply(status, "application/json", encode(document).decode(), headers)
 
 
-def problem_reply(code: str, detail: str, headers: dict[str, str] | None = None) -> Reply:
+def problem_reply(
+    code: str, detail: str, headers: dict[str, str] | None = None, fault: FieldFault | None = None
+) -> Reply:
     status = HTTPStatus(PROBLEMS[code][0])
-    document = {
+    document: Json = {
         "type": "about:blank",
         "title": status.phrase,
         "status": status,
         "code": code,
         "detail": detail,
     }
+    if fault:
+        document |= fault._asdict()
     return _reply(status.value, "application/problem+json", encode(document).decode(), headers or {})
 
 

@@ -14,13 +14,15 @@ from .applying import Applied
 from .marks import STAMP, Marked, digest, trimmed
 
 _LINES_TOLD = 10
-_RULE_HOME = "If it is for every crawler, put it in your own group. If only for these, use the policy's {}."
+_RULE_HOME = (
+    "If it is for every crawler, put it in your own group. If only for these, add it to the policy's {}."
+)
 _HOMES = {
-    "user-agent": "Put the name in the policy's block or allow.",
+    "user-agent": "Block or allow that name in the policy.",
     "disallow": _RULE_HOME.format("paths"),
-    "allow": _RULE_HOME.format("except"),
-    "sitemap": "It belongs before the block, or in the policy's sitemap.",
-    "content-signal": "It belongs in the policy's signal, or in your own group.",
+    "allow": _RULE_HOME.format("exceptions"),
+    "sitemap": "It belongs before the block, or among the policy's sitemaps.",
+    "content-signal": "It belongs among the policy's signals, or in your own group.",
 }
 _GROUP_KEYS = ("allow", "disallow", *SETTING_KEYS)
 
@@ -57,7 +59,7 @@ def hand_edits(found: Marked, expected: Marked, new: Marked) -> list[Remark]:
     first = edited[0].begin.number
     remarks.reverse()
     for text in (had - has) & (gets - has):
-        home = "put the name in the policy's allow" if text.startswith("User-agent") else "change the policy"
+        home = "allow that name in the policy" if text.startswith("User-agent") else "change the policy"
         remarks.append(
             Remark(first, f"The block lacks {quoted(readable(text))}. If you deleted that, {home} instead.")
         )

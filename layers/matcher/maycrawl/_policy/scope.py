@@ -10,7 +10,7 @@ from itertools import product
 from typing import NamedTuple
 
 from .._base.budget import Budget, Undecided
-from .._base.errors import InvalidParameter
+from .._base.errors import invalid_field
 from .._base.values import Rule
 from .._core.dialects import RFC9309, Dialect
 from .._core.document import Document
@@ -59,9 +59,10 @@ class Scope(NamedTuple):
                     reasoner.winner(sparing, reasoner.general_path(one)) for one in shapes(clause, RFC9309)
                 ]
                 if all(found) and found[0]:
-                    raise InvalidParameter(
-                        f"except has {found[0].rule.pattern}, which covers all of {clause.rule.pattern} in "
-                        "paths. Nothing there would be blocked."
+                    raise invalid_field(
+                        "except",
+                        f"{found[0].rule.pattern} covers all of {clause.rule.pattern}, so nothing there "
+                        "would be blocked.",
                     )
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from .._base.errors import InvalidParameter
+from .._base.errors import InvalidParameter, invalid_field
 from .._catalog import PURPOSES, TESTING_TOOLS, purpose_of
 from .._core.matcher import covers_everything
 from .scope import WHOLE_SITE, Scope
@@ -33,7 +33,7 @@ class PolicySection:
         object.__setattr__(self, "except_paths", read_patterns(self.except_paths, "except"))
         if not self.block:
             key = "except" if self.except_paths else "paths"
-            raise InvalidParameter(f"{key} says where a block holds, but nothing is to be blocked.")
+            raise invalid_field(key, "This says where a block holds, but nobody is to be blocked there.")
         if self.except_paths:
             scope_of(self).refuse_if_empty()
 
@@ -100,19 +100,22 @@ class SitePolicy:
 
     def _refuse_contradictions(self) -> None:
         if EVERYONE in self.allow:
-            raise InvalidParameter("* stands only in block. In allow, name a purpose or a crawler.")
+            raise invalid_field("allow", "* can only be blocked. Name a purpose or a crawler to let in.")
         allowed = set(map(str.lower, self.allow))
         for section in (one for one in self.all_sections if scope_of(one) == WHOLE_SITE):
             for word in section.block:
                 if word.lower() in allowed:
-                    raise InvalidParameter(
-                        f"{word} cannot be both blocked and allowed, but is in block and in allow."
-                    )
-            for purpose, use in (("ai-training", "ai-train"), ("search", "search")):
+                    raise invalid_field("allow", f"{word} cannot be both blocked and allowed.")
+            for purpose, use, use_words in (
+                ("ai-training", "ai-train", "AI training"),
+                ("search", "search", "search"),
+            ):
                 if purpose in section.block and f"{use}=yes" in self.signal:
-                    raise InvalidParameter(f"block has {purpose}, but signal has {use}=yes.")
+                    raise invalid_field(
+                        "signal", f"It says yes to {use_words}, but those crawlers are blocked."
+                    )
         if "search" in self.allow and "search=no" in self.signal:
-            raise InvalidParameter("allow has search, but signal has search=no.")
+            raise invalid_field("signal", "It says no to search, but those crawlers are to be let in.")
 
 
 def _read_sections(given: object) -> tuple[PolicySection, ...]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from .._base.errors import FixRefused, InvalidParameter
+from .._base.errors import FixRefused, InvalidParameter, fault_of, invalid_field
 from .._base.octets import readable
 from .._base.size_limit import Json
 from .._base.wording import unknown
@@ -39,6 +39,8 @@ def _section_from(table: object, number: int) -> PolicySection:
         block, paths, spared = (listed_in(given, key) for key in SECTION_KEYS)
         return PolicySection(paths, block, spared)
     except InvalidParameter as error:
+        if fault := fault_of(error):
+            raise invalid_field(fault.field, fault.reason, number) from None
         raise InvalidParameter(f"In section {number}: {error}") from None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from .._base.addresses import Origin, unwrapped
 from .._base.arguments import Words, texts
-from .._base.errors import InvalidParameter
+from .._base.errors import InvalidParameter, invalid_field
 from .._base.octets import excerpt
 from .._base.paths import ABSOLUTE_URL, MAX_URL_LENGTH, split_url
 from .._base.wording import comma_list, quoted
@@ -44,34 +44,48 @@ def read_patterns(given: Words, key: str) -> tuple[str, ...]:
     """As a rule would hold them. A whole URL stands for its path."""
     patterns = []
     for text in map(unwrapped, texts(given, key)):
-        if not (text.startswith(("/", "*")) or ABSOLUTE_URL.match(text)) or _NO_PATTERN.search(text):
-            raise InvalidParameter(f"{key} has {quoted(text)}. Give one path, starting with / and without #.")
-        pattern = split_url(text)[1]
-        if INVISIBLE.search(text):
-            raise InvalidParameter(f"{key} has {quoted(text)}, with an invisible character. Type it anew.")
-        if meant := meaning("Disallow", pattern if ABSOLUTE_URL.match(text) else text, ()):
-            raise InvalidParameter(
-                f"{key} has {quoted(text)}, which would not match what it seems to, because {meant.fault}. "
-                "Only * and a final $ are special."
-            )
-        patterns.append(pattern)
+        if fault := _pattern_fault(text):
+            raise invalid_field(key, fault)
+        patterns.append(split_url(text)[1])
     if len(patterns) > MAX_PATHS or sum(map(len, patterns)) > MAX_URL_LENGTH:
-        raise InvalidParameter(
-            f"{key} takes up to {MAX_PATHS} paths, of {MAX_URL_LENGTH:,} characters in all."
-        )
+        raise invalid_field(key, f"Give up to {MAX_PATHS} paths, of {MAX_URL_LENGTH:,} characters in all.")
     return tuple(sorted(set(patterns)))
+
+
+def _pattern_fault(text: str) -> str | None:
+    is_url = ABSOLUTE_URL.match(text)
+    if _NO_PATTERN.search(text):
+        return f"{quoted(text)} is not one path. Give each path by itself, without #."
+    if INVISIBLE.search(text):
+        return f"{quoted(text)} has an invisible character. Type it anew."
+    if not (is_url or text.startswith(("/", "*"))):
+        return f"A path starts with a slash. Try {excerpt(_as_path(text))}."
+    if meant := meaning("Disallow", split_url(text)[1] if is_url else text, ()):
+        return (
+            f"{quoted(text)} would not match what it seems to, because {meant.fault}. "
+            "Only * and a final $ are special."
+        )
+    return None
+
+
+def _as_path(text: str) -> str:
+    """Of a folder's bare name, of `shop/hats`, or of `example.com/shop`."""
+    first, slash, rest = text.partition("/")
+    if "." in first:
+        return f"/{rest}" if slash else f"/{text}"
+    return f"/{text}" if slash or not text else f"/{text}/"
 
 
 def read_sitemaps(given: Words) -> tuple[str, ...]:
     urls = []
     for text in map(unwrapped, texts(given, "sitemap")):
         if not ABSOLUTE_URL.match(text) or _NO_PATTERN.search(text):
-            raise InvalidParameter(
-                f"sitemap has {quoted(text)}. Give a whole URL, as in https://example.com/sitemap.xml."
+            raise invalid_field(
+                "sitemap", f"{quoted(text)} is no whole URL, such as https://example.com/sitemap.xml."
             )
         urls.append(f"{Origin.parse(text)}{split_url(text)[1]}")
     if len(urls) > MAX_PATHS:
-        raise InvalidParameter(f"sitemap takes up to {MAX_PATHS} URLs.")
+        raise invalid_field("sitemap", f"Give up to {MAX_PATHS} URLs.")
     return tuple(sorted(set(urls)))
 
 

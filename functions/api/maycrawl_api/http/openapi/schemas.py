@@ -148,4 +148,7 @@ SCHEMAS["Problem"] = fields(
     status=(INTEGER, "The HTTP status."),
     code=(TEXT | {"oneOf": _CODES}, "A stable name for the error."),
     detail=(TEXT, "What went wrong, and what to do."),
-)
+    field=(TEXT, "The key of the policy that is at fault, or force where that gets past a refusal."),
+    section=(or_null(INTEGER), "With field, the policy's section that has it, counted from 1."),
+    reason=(TEXT, "With field, the detail in words that name no key, for a form to show."),
+) | {"required": ["type", "title", "status", "code", "detail"]}

@@ -23,6 +23,9 @@ COSTS = {
     "search": "The site fades from Google, Bing and other search results.",
 }
 """What an owner gives up by blocking each purpose."""
+_UNSEEN = (
+    "This starts a new file. If the site has one that we were not shown, uploading it replaces those rules."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,9 +85,12 @@ def _objection(document: Document) -> Preference | None:
 def _training(stances: Mapping[str, Stance], objection: Preference | None) -> str:
     total, inside = len(select("ai-training")), _having(stances, "ai-training", LET_IN)
     if inside and objection:
+        kept_out = total - len(inside)
+        blocks = f"only {kept_out} of {total} known training crawlers" if kept_out else "none of them"
         return (
-            f"Line {objection.line} objects to AI training, but only as a signal that a crawler may ignore: "
-            f"the rules still let in {len(inside)} of {total} known training crawlers."
+            f"AI crawlers can read this site. Line {objection.line} asks them not to train on it, but the "
+            "file "
+            f"blocks {blocks}."
         )
     if len(inside) == total:
         return f"AI companies may train on this site: all {total} known training crawlers are let in."
@@ -146,4 +152,5 @@ def _next_step(
         return None
     has_search = all(stances[name] in LET_IN for name in MAJOR_SEARCH)
     label = "Block AI training" + ", keep search" * has_search
-    return NextStep(label, COSTS["ai-training"], starts_empty=is_catch_all)
+    cost = f"{_UNSEEN} {COSTS['ai-training']}" if is_catch_all else COSTS["ai-training"]
+    return NextStep(label, cost, starts_empty=is_catch_all)

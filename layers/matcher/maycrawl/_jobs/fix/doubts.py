@@ -23,8 +23,8 @@ def policy_doubts(own: Document, plan: Plan) -> Iterator[Doubt]:
             yield Doubt(
                 "not-spared",
                 f"The exception {listed(paths)} opens nothing to {listed(section.block)}, because another "
-                "part of the policy blocks them there. Make the exception in that part, or put their names "
-                "in allow too.",
+                "part of the policy blocks them there. Make the exception in that part, or allow them by "
+                "name.",
             )
     settled = {*own.names, *request.spellings}
     for name in (*policy.blocked, *(one for one in policy.allow if one.lower() not in own.names)):

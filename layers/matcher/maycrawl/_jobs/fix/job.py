@@ -103,7 +103,11 @@ def fix(
             )
     except Undecided:
         has_exception = wanted and any(one.except_paths for one in wanted.all_sections)
-        hint = " Where its wildcards cross an exception, it may work without except." if has_exception else ""
+        hint = (
+            " Where its wildcards cross an exception, it may work without that exception."
+            if has_exception
+            else ""
+        )
         raise FixRefused(
             f"The file is too large or intricate to prove what an edit would do. Nothing was changed.{hint}"
         ) from None

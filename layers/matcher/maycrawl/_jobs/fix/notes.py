@@ -111,8 +111,8 @@ def _block_notes(new: Document, plan: Plan) -> Iterator[str]:
     crawling = (token for token in plan.groups if token not in (TRAINING_PREFERENCE, EVERYONE))
     if not all(map(request.is_shut_out, crawling)):
         yield (
-            "A crawler with a group of its own reads no other, so the block repeats your rules for it. Run "
-            "fix again whenever you change them."
+            "A crawler with a group of its own reads no other, so the block repeats your rules for it. "
+            "Apply the policy again whenever you change them."
         )
     for section in request.policy.all_sections:
         for idle in scope_of(section).idle_exceptions():
@@ -185,7 +185,8 @@ def _training_notes(new: Document, plan: Plan) -> Iterator[str]:
         if spared and request.signals.get("ai-train") != "yes":
             yield (
                 f"The {TRAINING_PREFERENCE} group objects on {listed(spared)} too, since it could spare that "
-                "only by consenting to training there. To consent, add the signal ai-train=yes."
+                "only by consenting to training there. To consent, set the signal for training to yes "
+                "(ai-train=yes)."
             )
     wanted = "ai-training" in policy.allow
     if wanted or request.objection == (WHOLE_SITE,):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ..._base.errors import FixRefused, InvalidParameter
+from ..._base.errors import FixRefused, InvalidParameter, needs_force
 from ..._policy.applying import Applied, apply
 from ..._policy.marks import Marked
 from ..._policy.review import hand_edits, is_edited, is_record_edited, staleness, stray_line
@@ -33,13 +33,13 @@ def refuse_loss(found: Marked, recorded: SitePolicy | None, new: Marked, is_repl
             "another policy is to replace it, make that change there too."
         )
     if remarks:
-        raise FixRefused(
-            "The block was edited by hand, and writing it anew would lose that. Move each change to where it "
-            "belongs, and then overwrite the block with --force.",
+        raise needs_force(
+            "The block was edited by hand, and writing it anew would lose that. First move each change to "
+            "where it belongs.",
             *remarks,
         )
     if stray := stray_line(found):
-        raise FixRefused(f"{stray.text} With --force, it stays among your own lines as it is.")
+        raise needs_force(f"{stray.text} Otherwise it stays among your own lines as it is.")
 
 
 def outdated_notes(found: Marked, recorded: SitePolicy | None, applied: Applied) -> Iterator[str]:
