@@ -25,6 +25,7 @@ def report(page, site, tmp_path):
             (tmp_path / name).write_text(text)
         html = run_here(["audit", *files, "--format", "html"], tmp_path)[1]
         site.pages["/"] = reply(html, Content_Type="text/html")
+        site.pages["/other"] = reply("<!doctype html>", Content_Type="text/html")
         page.goto(site.url)
 
     return show
@@ -38,11 +39,25 @@ def test_it_sorts_by_how_many_are_let_in_and_filters(report, page, accessibility
     cells = [text.splitlines()[0] for text in page.locator("tbody td:nth-child(2)").all_inner_texts()]
     totals = page.locator("tfoot td").first.inner_text().splitlines()
     assert sorted(totals) == sorted(f"{words}: {cells.count(words)}" for words in set(cells))
-    page.get_by_label("Show the sites that let in").select_option(label="AI training")
-    expect(sites).to_have_text(["only-one.txt", "less-one.txt", "open.txt"])
-    expect(page.locator("section:visible")).to_have_count(3)
-    expect(page.get_by_role("status")).to_contain_text("For 1 more, that is not known.")
     assert accessibility_faults() == []
+
+
+def test_the_filter_keeps_the_unsure_and_rules_the_totals_after_back_too(report, page, site):
+    report(FILES | {"cut.txt": FILES["shut.txt"] + "#" * 600_000})
+    sites, choice = page.locator("tbody tr:visible a"), page.get_by_label("Show the sites that let in")
+    everything = page.locator("tfoot").inner_text().split()
+    choice.select_option(label="AI training")
+    for move in (lambda: None, lambda: (page.goto(site.url + "/other"), page.go_back())):
+        move()
+        expect(sites).to_have_text(["open.txt", "page.txt", "less-one.txt", "only-one.txt", "cut.txt"])
+        expect(page.locator("section:visible")).to_have_count(5)
+        expect(page.get_by_role("status")).to_contain_text("3 that let in AI training, and 2 for which")
+        expect(page.locator("tfoot th")).to_have_text("5 of 6 sites")
+        expect(page.locator("tfoot td").first).to_contain_text("None let in: 1")
+    page.reload()
+    expect(sites).to_have_count(5 if choice.input_value() else 6)
+    choice.select_option("")
+    assert page.locator("tfoot").inner_text().split() == everything
 
 
 def test_every_printed_page_of_the_matrix_has_its_headings(report, page):

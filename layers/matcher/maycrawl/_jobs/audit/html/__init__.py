@@ -11,7 +11,7 @@ from string import Template
 from ...._base.values import Severity
 from ...._base.wording import counted, printable
 from ...._catalog import PURPOSES
-from ..overview import SiteRow, totals
+from ..overview import ADMISSIONS, SiteRow, totals
 from ..tables import MAIN_PURPOSES
 
 
@@ -20,11 +20,8 @@ def sites_html(rows: Sequence[SiteRow], day: date) -> str:
         (Path(__file__).parent / f"report.{end}").read_text("utf-8") for end in ("html", "css", "js")
     )
     headings = ["Site", *(PURPOSES[purpose] for purpose in MAIN_PURPOSES), "Errors", "Warnings"]
-    sums = [
-        "<br>".join(f"{words}: {count:,}" for words, count in totals(rows, purpose))
-        for purpose in MAIN_PURPOSES
-    ]
-    sums += [f"{sum(row.counts.get(severity, 0) for row in rows):,}" for severity in _COUNTED]
+    sums = [_total(totals(rows, purpose)) for purpose in MAIN_PURPOSES]
+    sums += [f"<td>{sum(row.counts.get(severity, 0) for row in rows):,}</td>" for severity in _COUNTED]
     return Template(page).substitute(
         policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}",
         style=f"<style>{style}</style>",
@@ -37,7 +34,7 @@ def sites_html(rows: Sequence[SiteRow], day: date) -> str:
             for column, purpose in enumerate(MAIN_PURPOSES, 1)
         ),
         rows="\n".join(_matrix_row(number, row) for number, row in enumerate(rows, 1)),
-        totals="".join(f"<td>{text}</td>" for text in sums),
+        totals="".join(sums),
         details="\n".join(_details(number, row) for number, row in enumerate(rows, 1)),
     )
 
@@ -58,6 +55,12 @@ def _heading(text: str) -> str:
     return f'<th scope="col"><button type="button">{text}</button><span class="printed">{text}</span></th>'
 
 
+def _total(counts: list[tuple[str, int]]) -> str:
+    """The script counts again for each filter, so it is told the kinds."""
+    lines = "<br>".join(f"{words}: {count:,}" for words, count in counts)
+    return f'<td data-kinds="{",".join(ADMISSIONS)}">{lines}</td>'
+
+
 def _title(row: SiteRow) -> str:
     source = _text(row.source) or "(empty)"
     return f"{_text(row.name)} <small>{source}</small>" if row.name else source
@@ -76,7 +79,7 @@ def _matrix_row(number: int, row: SiteRow) -> str:
     cells += [
         f'<td data-order="{row.counts.get(one, -1)}">{row.counts.get(one, "")}</td>' for one in _COUNTED
     ]
-    return f"<tr>{''.join(cells)}</tr>"
+    return ('<tr class="unsure">' if row.doubts else "<tr>") + f"{''.join(cells)}</tr>"
 
 
 def _details(number: int, row: SiteRow) -> str:

@@ -24,15 +24,42 @@ for (const [column, heading] of headings.entries()) {
 }
 
 const filter = document.getElementsByTagName("select")[0];
-filter.addEventListener("change", () => {
+const totals = [...document.querySelectorAll("tfoot :is(th, td)")];
+
+/**
+ * @param {HTMLTableRowElement[]} rows
+ * @param {number} column
+ */
+function total(rows, column) {
+  const cells = rows.map((row) => row.cells[column]);
+  const kinds = totals[column].getAttribute("data-kinds")?.split(",");
+  if (!kinds) return [rows.reduce((sum, row) => sum + Math.max(0, count(row, column)), 0).toLocaleString("en")];
+  return kinds.flatMap((kind) => {
+    const found = cells.filter((cell) => cell.textContent?.startsWith(kind)).length;
+    return found ? [`${kind}: ${found.toLocaleString("en")}`, document.createElement("br")] : [];
+  });
+}
+
+function applyFilter() {
   const [column, rows] = [Number(filter.value), [...body.rows]];
+  /** @param {HTMLTableRowElement} row */
+  const isUnsure = (row) => count(row, column) < 0 || row.classList.contains("unsure");
   for (const row of rows) {
-    row.hidden = column > 0 && count(row, column) <= 0;
+    row.hidden = column > 0 && count(row, column) === 0 && !isUnsure(row);
     document.querySelector(row.getElementsByTagName("a")[0].hash)?.toggleAttribute("hidden", row.hidden);
   }
-  const shown = rows.filter((row) => !row.hidden).length;
-  const unknown = rows.filter((row) => count(row, column) < 0).length;
-  const words = `Showing the ${shown} of ${rows.length} sites that let in ${filter.selectedOptions[0].text}.`;
-  const rest = unknown ? ` For ${unknown} more, that is not known.` : "";
+  const shown = rows.filter((row) => !row.hidden);
+  const sites = `${rows.length.toLocaleString("en")} site${rows.length === 1 ? "" : "s"}`;
+  const part = `${shown.length.toLocaleString("en")} of ${sites}`;
+  totals.forEach((cell, index) =>
+    cell.replaceChildren(...(index ? total(shown, index) : [column ? part : `All ${sites}`])),
+  );
+  const unsure = shown.filter(isUnsure).length;
+  const words = `Showing ${part}: ${shown.length - unsure} that let in ${filter.selectedOptions[0].text}`;
+  const rest = unsure ? `, and ${unsure} for which we are not sure.` : ".";
   document.querySelector('[role="status"]')?.replaceChildren(column ? words + rest : "");
-});
+}
+
+filter.addEventListener("change", applyFilter);
+// After Back or a reload, the browser may put the choice back without a word, as late as just after this event.
+addEventListener("pageshow", () => setTimeout(applyFilter));
