@@ -5,6 +5,7 @@ import subprocess
 
 from playwright.sync_api import expect
 
+from maycrawl._service.operations import OPERATIONS
 from maycrawl_api.http.openapi import document
 from tests.support.site import reply
 
@@ -43,7 +44,7 @@ def test_each_printed_command_gives_what_try_it_gives(page, gateway, site, tmp_p
     site.pages["/robots.txt"] = reply("User-agent: *\nDisallow: /admin/\n")
     page.goto(gateway.url + "/docs")
     sections = page.locator("section:has(> pre.command)")
-    expect(sections).to_have_count(sum(map(len, document()["paths"].values())))
+    expect(sections).to_have_count(sum(map(len, document()["paths"].values())) + 1)
     for section in sections.all():
         output = send(section)
         expect(output).to_contain_text("HTTP 200")
@@ -51,6 +52,37 @@ def test_each_printed_command_gives_what_try_it_gives(page, gateway, site, tmp_p
         printed = subprocess.run(["sh", "-c", command], cwd=tmp_path, capture_output=True, text=True).stdout
         assert lasting(printed) == lasting(output.locator("pre").text_content()), command
     expect(page.locator("#checkFile").get_by_role("status")).to_contain_text("Blocked by rule")
+
+
+def test_every_route_that_is_served_is_there(page, gateway, api):
+    page.goto(gateway.url + "/docs")
+    expect(page.locator("#diff")).to_be_visible()
+    shown = page.locator("#operations :is(h2, dt) code").all_inner_texts()
+    assert {f"{method} {path}" for method, path in api.handler.routes} - set(shown) == set()
+
+
+def test_the_required_fields_of_each_body_are_marked(page, gateway):
+    page.goto(gateway.url + "/docs")
+    for one in OPERATIONS:
+        marked = page.locator(f"#{one.name} dt:has(+ dd > small:has-text('required'))")
+        expect(marked).to_have_text(list(one.required))
+
+
+def test_each_example_works_with_any_one_choice(page, gateway, site):
+    site.pages["/robots.txt"] = reply("User-agent: *\nDisallow: /admin/\n")
+    page.goto(gateway.url + "/docs")
+    expect(page.locator("#diff")).to_be_visible()
+    tried = []
+    for section in page.locator("section:has(> pre.command)").all():
+        expect(send(section)).to_contain_text("HTTP 200")
+        for choice in section.locator("select").all():
+            for value in (*choice.locator("option").all_inner_texts()[1:], "(default)"):
+                choice.select_option(label=value)
+                with page.expect_response("**/v1/**") as answer:
+                    section.get_by_role("button", name="Send the request").press("Enter")
+                assert answer.value.status == 200, answer.value.text()
+                tried.append(value)
+    assert {"caddy", "true", "google"} <= set(tried)
 
 
 def test_a_reply_that_is_no_json_shows_its_status(page, gateway):

@@ -45,23 +45,46 @@ function schemaView(name, schema) {
   return [
     h("h3", { id: `schema-${name}` }, name),
     base && h("p", {}, "The fields of ", typeOf(base), ", and:"),
-    fieldList(Object.entries(own.properties).map(([field, one]) => [field, typeOf(one), one.description])),
+    fieldsOf(own, name.endsWith("Request")),
   ];
 }
 
-/** @param {Operation} operation */
-function operationView(operation) {
+/**
+ * @param {Schema} schema
+ * @param {boolean} marksRequired of a reply, nearly every field is always there
+ */
+function fieldsOf({ properties, required }, marksRequired) {
+  return fieldList(
+    Object.entries(properties).map(([field, one]) => [
+      field,
+      [...typeOf(one), marksRequired && required.includes(field) && ", required"],
+      one.description,
+    ]),
+  );
+}
+
+/**
+ * @param {Operation} operation
+ * @param {Schema} schemas
+ */
+function operationView(operation, schemas) {
   const { operationId, method, path, summary, parameters, requestBody, responses } = operation;
   const replies = Object.entries(responses).map(([status, { description, content }]) => {
     const schema = status === "200" && content["application/json"]?.schema;
     return h("span", {}, h("b", {}, status), " ", schema ? typeOf(schema) : description, ". ");
   });
+  const body = schemas[requestBody?.content["application/json"].schema.$ref.split("/").pop()];
+  const alsoInQuery = body && parameters.map(({ name }) => name);
   return h(
     "section",
     { id: operationId, class: "panel stack" },
     h("h2", {}, h("code", {}, `${method} ${path}`)),
     h("p", {}, summary, requestBody && ` ${requestBody.description}`),
-    parameters.length > 0 &&
+    body && fieldsOf(body, true),
+    alsoInQuery?.length > 0 &&
+      h("p", { class: "quiet" }, `These may stand in the query instead: ${alsoInQuery.join(", ")}.`),
+    !body &&
+      parameters.length > 0 &&
       fieldList(
         parameters.map((one) => [
           one.name,
@@ -74,18 +97,30 @@ function operationView(operation) {
   );
 }
 
+/** @param {string} about */
+function mcpView(about) {
+  const example = { jsonrpc: "2.0", id: 1, method: "tools/list" };
+  const requestBody = { content: { "application/json": { example } } };
+  return h(
+    "section",
+    { id: "mcp", class: "panel stack" },
+    h("h2", {}, h("code", {}, "POST /mcp")),
+    h("p", {}, about, " Give an agent's client this address, with the Streamable HTTP transport:"),
+    h("pre", {}, String(new URL("mcp", BASE))),
+    tryIt({ method: "POST", path: "/mcp", parameters: [], requestBody }),
+  );
+}
+
 /** @param {Schema} api */
 function draw(api) {
   /** @type {Operation[]} */
-  const all = Object.entries(api.paths).flatMap(([path, methods]) =>
+  const operations = Object.entries(api.paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, operation]) => ({
       ...operation,
       path,
       method: method.toUpperCase(),
     })),
   );
-  const operations = all.filter(({ path }) => path.startsWith("/v1/"));
-  const files = all.filter((one) => !operations.includes(one));
   const { schemas } = api.components;
   element("about").textContent = api.info.description;
   fill(
@@ -93,16 +128,18 @@ function draw(api) {
     operations.map(({ operationId, method, path }) =>
       h("a", { href: `#${operationId}` }, `${method} ${path}`),
     ),
+    h("a", { href: "#mcp" }, "POST /mcp"),
     ["errors", "embed", "schemas"].map((id) => h("a", { href: `#${id}` }, id)),
   );
   fill(
     element("operations"),
-    operations.map(operationView),
+    operations.map((operation) => operationView(operation, schemas)),
+    mcpView(api["x-mcp"]),
     h(
       "section",
       { class: "panel stack" },
       h("h2", {}, "Static files"),
-      fieldList(files.map(({ method, path, summary }) => [`${method} ${path}`, [], summary])),
+      fieldList(Object.entries(api["x-static-files"]).map(([path, summary]) => [`GET ${path}`, [], summary])),
     ),
   );
   /** @type {Schema[]} */

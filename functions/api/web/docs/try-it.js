@@ -23,7 +23,7 @@ function shellQuoted(text) {
 
 /**
  * The curl command follows the form, so that what was tried can be copied.
- * @param {Operation} operation
+ * @param {Pick<Operation, "method" | "path" | "parameters" | "requestBody">} operation
  */
 export function tryIt({ method, path, parameters, requestBody }) {
   const inputs = parameters.map(({ name, schema, example, required }) => {
@@ -40,6 +40,27 @@ export function tryIt({ method, path, parameters, requestBody }) {
   const [type, media] = Object.entries(requestBody?.content ?? {})[0] ?? [];
   const body = h("textarea", { rows: "5", spellcheck: "false" });
   body.value = type === "application/json" ? JSON.stringify(media.example, null, 1) : (media?.example ?? "");
+  // A field stands in the query or in the body, so the example's gives way to what is chosen.
+  const makeRoom = () => {
+    const taken = parameters.flatMap((one, index) =>
+      inputs[index].value
+        ? [one.name, ...(inputs[index].value === "false" ? [] : (one["x-excludes"] ?? []))]
+        : [],
+    );
+    try {
+      const fields = Object.entries({ ...displaced, ...JSON.parse(body.value) });
+      displaced = Object.fromEntries(fields.filter(([name]) => taken.includes(name)));
+      body.value = JSON.stringify(
+        Object.fromEntries(fields.filter(([name]) => !taken.includes(name))),
+        null,
+        1,
+      );
+    } catch {
+      // A body that is no JSON has no fields.
+    }
+  };
+  let displaced = {};
+  if (type) for (const one of inputs) one.addEventListener("input", makeRoom);
   const command = h("pre", { class: "command" });
   const output = h("div", { class: "stack", role: "status" });
   const address = () => {

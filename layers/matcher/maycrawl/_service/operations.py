@@ -38,6 +38,8 @@ class Operation:
     """What its JSON body is called, if not after the operation."""
     in_query: tuple[str, ...] = ()
     """The fields of its JSON body that may stand in the query instead."""
+    excludes: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """For a flag, the fields that cannot go with it."""
     example: Json = field(default_factory=dict)
     errors: tuple[str, ...] = ()
     """Other than those of any body and any fetch."""
@@ -210,6 +212,7 @@ OPERATIONS = (
               example={"old": _FILE, "new": _FILE + "Disallow: /products/\n"}, tool=_DIFF_TOOL),
     Operation("fix", "POST /v1/fix", "Block or allow crawlers in a UTF-8 file, or repair it, with verified "
               "edits.", calls.fix, ref("Fix"), _ROBOTS, _FIX, errors=("fix-refused",),
+              excludes={"remove": ("policy", "block", "path", "except", *_WISHES)},
               example={"robots": _FILE, "block": ["ai-training"]}, tool=_FIX_TOOL),
     Operation("serverRules", "POST /v1/rules", "Write server rules that refuse crawlers on the paths that a "
               "file closes to them.", calls.rules, ref("ServerRules"), _ROBOTS, _RULES, body="RulesRequest",

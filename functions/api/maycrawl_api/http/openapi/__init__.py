@@ -75,7 +75,11 @@ def _parameters(operation: Operation) -> list[Json]:
     if operation.method == "POST":
         names = [name for name in operation.optional if operation.takes_file or name in operation.in_query]
         flat = (name for name in names if operation.fields[name][0]["type"] != "object")
-        return [_parameter(name, *operation.fields[name]) for name in flat]
+        return [
+            _parameter(name, *operation.fields[name])
+            | ({"x-excludes": list(operation.excludes[name])} if name in operation.excludes else {})
+            for name in flat
+        ]
     return [
         _parameter(name, schema, about)
         | ({"example": operation.example[name]} if name in operation.example else {})
