@@ -79,11 +79,30 @@ def test_it_is_themed_by_variables_and_parts(embed):
     expect(card).to_have_css("padding-top", "7px")
 
 
-@pytest.mark.parametrize(("scheme", "colour"), [("light", "rgb(255, 255, 255)"), ("dark", "rgb(23, 29, 39)")])
-def test_light_and_dark_are_both_accessible(embed, page, accessibility_faults, scheme, colour):
-    page.emulate_media(color_scheme=scheme)
-    widgets = embed('<may-crawl site="site.test"></may-crawl><may-crawl></may-crawl>')
-    expect(widgets.locator(".card").first).to_have_css("background-color", colour)
+@pytest.mark.parametrize(
+    ("style", "attributes", "colour"),
+    [
+        ("", "", "rgb(0, 0, 0)"),
+        ("html { background: #fdf6e3; color: #586e75 }", "", "rgb(88, 110, 117)"),
+        ("html { background: #111; color: #bbb }", "", "rgb(187, 187, 187)"),
+        ("html { color-scheme: light dark; background: Canvas }", "", "rgb(255, 255, 255)"),
+        ("* { color: #222 }", 'theme="dark"', "rgb(231, 235, 241)"),
+        ("html { background: #111; color: #eee }", 'theme="light"', "rgb(27, 35, 48)"),
+    ],
+    ids=["plain", "cream", "dark", "the visitor's scheme", "dark on light", "light on dark"],
+)
+def test_it_takes_its_hosts_text_colour_and_is_accessible(
+    embed, page, site, accessibility_faults, style, attributes, colour
+):
+    site.pages["/robots.txt"] = reply(
+        f"{BLOG}Content-Signal: ai-train=no\nUser-agent: CCBot\nDisallow: /\nAllow: /a\n"
+    )
+    site.pages["down.site.test/robots.txt"] = reply(status=503)
+    page.emulate_media(color_scheme="dark")
+    kinds = ('site="site.test" purposes="ai-training"', 'site="down.site.test"', "")
+    widgets = embed("".join(f"<may-crawl {one} {attributes}></may-crawl>" for one in kinds), style=style)
+    expect(widgets.locator(".card strong")).to_have_css("color", colour)
+    expect(widgets.locator("[data-kind=unreachable]")).to_be_visible()
     assert accessibility_faults() == []
 
 
@@ -183,7 +202,7 @@ def test_it_never_gets_stuck(embed, page, site, attributes, words):
     "style",
     [
         "may-crawl { --maycrawl-background: transparent }",
-        "may-crawl { --maycrawl-background: #fff }",
+        "may-crawl { --maycrawl-background: #123; --maycrawl-text: #fff }",
         "html { background: #111; color: #fff } may-crawl { --maycrawl-background: transparent }",
         "* { color: #222 }",
         "html { direction: rtl } may-crawl { width: 200px }",
@@ -264,23 +283,32 @@ def test_a_changed_file_can_be_fetched_again(embed, site, api):
     site.pages["/robots.txt"], api.ahead = reply("User-agent: *\nDisallow: /\n"), 35
     again.press("Enter")
     expect(widget).to_contain_text(f"All {len(TRAINERS)} blocked")
+    widget.page.reload()
+    expect(widget).to_contain_text(f"All {len(TRAINERS)} blocked")
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_any_one_way_of_theming_leaves_all_text_readable(embed, page, accessibility_faults, scheme):
-    variables = ("text", "muted", "background", "accent", "allowed", "blocked", "partial")
-    parts = ("frame", "card", "title", "footer", "row", "badge", "button", "input")
-    # The colour that is hardest to live with: a light one for text on white, a dark one behind dark text.
-    ink, paper = ("#eee", "#123") if scheme == "light" else ("#123", "#eee")
-    ways = [f" {{ --maycrawl-{name}: {paper if name == 'background' else ink} }}" for name in variables]
-    ways += [f"::part({part}) {{ background: {paper} }}" for part in parts]
-    ways += [f"::part({part}) {{ color: {ink} }}" for part in ("frame", "title")]
-    page.emulate_media(color_scheme=scheme)
-    widgets = embed(
-        "".join(
-            f'<may-crawl id="w{n}" site="site.test" purposes="preview"></may-crawl>' for n in range(len(ways))
-        ),
-        style="".join(f"#w{n}{way}" for n, way in enumerate(ways)),
+def test_a_colour_that_the_author_sets_is_used_as_it_is(embed):
+    places = {
+        "text": (".card strong", "color"),
+        "muted": (".purpose", "color"),
+        "background": (".frame", "background-color"),
+        "border": (".frame", "border-top-color"),
+        "accent": (".footer a", "color"),
+        "allowed": (".badge.allowed", "color"),
+        "blocked": (".badge.blocked", "color"),
+        "partial": (".badge.mostly-open", "color"),
+    }
+    markup = "".join(
+        f'<may-crawl id="{name}" site="site.test" purposes="ai-training"></may-crawl>' for name in places
     )
-    expect(widgets.locator("table")).to_have_count(len(ways))
-    assert accessibility_faults("color-contrast") == []
+    widgets = embed(markup, style="".join(f"#{name} {{ --maycrawl-{name}: #eee }}" for name in places))
+    for index, (part, quality) in enumerate(places.values()):
+        expect(widgets.nth(index).locator(part).first).to_have_css(quality, "rgb(238, 238, 238)")
+
+
+def test_a_publishers_only_opt_out_is_shown(embed, site):
+    site.pages["/robots.txt"] = reply(
+        "User-agent: *\nContent-Signal: ai-train=no\nContent-Usage: /a/ search=n\n"
+    )
+    stated = embed('<may-crawl site="site.test" compact></may-crawl>').locator("[part=preferences] li")
+    expect(stated).to_contain_text(["AI training: not permitted", "Search: not permitted under /a/"])

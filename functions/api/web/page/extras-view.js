@@ -1,17 +1,9 @@
 /** The parts of an audit besides verdicts: where the file came from, preferences and llms.txt. */
 
-import { clip, counted, dated, h, listed, safeLink } from "../shared/dom.js";
+import { clip, counted, dated, h, safeLink } from "../shared/dom.js";
+import { preferenceItem } from "../shared/preferences.js";
 
 const LINKS_SHOWN = 50;
-
-/** @type {Record<string, string>} */
-const USES = {
-  "ai-training": "AI training",
-  "ai-input": "Use as AI input",
-  search: "Search",
-  reuse: "Reuse",
-  license: "Licence",
-};
 
 /** @param {RobotsReport} robots */
 export function provenance(robots) {
@@ -35,27 +27,13 @@ export function provenance(robots) {
   ];
 }
 
-/** @param {Schemas["Preference"]} one */
-function preference(one) {
-  const stance = one.permitted === null ? safeLink(one.value) : one.permitted ? "permitted" : "not permitted";
-  const audience = one.user_agents.length ? `, for ${listed(one.user_agents)}` : "";
-  return h(
-    "li",
-    {},
-    h("b", {}, `${USES[one.use] ?? clip(one.use)}: `),
-    stance,
-    one.scope !== null && [" under ", h("code", {}, clip(one.scope, 60))],
-    h("small", {}, `${one.signal} on line ${one.line}${audience} (${one.standing})`),
-  );
-}
-
 /**
  * @param {Audit} audit
  * @param {Child} recheck shown where another path may have other preferences
  */
 export function preferencesView({ preferences, path }, recheck) {
   const [items, others] = [preferences.statements, preferences.elsewhere].map((all) =>
-    all.slice(0, LINKS_SHOWN).map(preference),
+    all.slice(0, LINKS_SHOWN).map(preferenceItem),
   );
   return [
     h(

@@ -36,11 +36,14 @@ function once(key, load, anew) {
  */
 export function fromApi(base, site, anew, fresh) {
   const key = `${base} ${siteOf(site).origin ?? site}`;
-  return once(
-    key,
-    () => Checked.load(base, { site }, fresh ? { fresh: "true" } : {}, anew ? "reload" : "default"),
-    anew,
-  );
+  const load = async () => {
+    if (!fresh) return Checked.load(base, { site }, {}, anew ? "reload" : "default");
+    const checked = await Checked.load(base, { site }, { fresh: "true" });
+    // The browser keeps the old answer under the usual address, until that is asked for again.
+    await Checked.load(base, { site }).catch(() => null);
+    return checked;
+  };
+  return once(key, load, anew);
 }
 
 /**

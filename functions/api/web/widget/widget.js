@@ -9,8 +9,8 @@ import { reportQuery, siteOf } from "../shared/paths.js";
 import { summaryView } from "../shared/summary.js";
 import { table } from "../shared/table.js";
 import { MAIN_PURPOSES, PURPOSES } from "../shared/verdicts.js";
-import { suitBackdrop, watchTheme } from "./backdrop.js";
 import { backOff, fromApi, fromFile } from "./loading.js";
+import { usageView } from "./usage.js";
 
 /** @typedef {import("../shared/checked.js").Checked} Checked */
 
@@ -41,7 +41,7 @@ function isAddress(site) {
 }
 
 class MayCrawl extends HTMLElement {
-  static observedAttributes = ["site", "src", "path", "purposes", "compact", "theme", "api"];
+  static observedAttributes = ["site", "src", "path", "purposes", "compact", "api"];
 
   #siteInput = addressInput("example.com", true);
   #pathInput = addressInput("/", false);
@@ -77,7 +77,6 @@ class MayCrawl extends HTMLElement {
   #asked = "";
   /** The visitor has asked to fetch the shown site again. */
   #isFresh = false;
-  #stopWatching = () => {};
 
   constructor() {
     super();
@@ -88,12 +87,10 @@ class MayCrawl extends HTMLElement {
   }
 
   connectedCallback() {
-    this.#stopWatching = watchTheme(() => suitBackdrop(this, this.#frame));
     this.#followAttributes();
   }
 
   disconnectedCallback() {
-    this.#stopWatching();
     this.#loading.cancel();
     if (!this.#checked) this.#asked = "";
   }
@@ -101,8 +98,7 @@ class MayCrawl extends HTMLElement {
   /** @param {string} name */
   attributeChangedCallback(name) {
     if (name === "path") this.#pathInput.value = this.#setting("path");
-    if (name === "theme") suitBackdrop(this, this.#frame);
-    else this.#followAttributes();
+    this.#followAttributes();
   }
 
   /** @param {string} name */
@@ -184,7 +180,6 @@ class MayCrawl extends HTMLElement {
     // Its button must not lose the focus while it fetches again.
     this.#footer.hidden = !this.#footer.matches(":focus-within");
     this.#pathLabel.hidden = !this.#checked?.isReadable || this.hasAttribute("compact");
-    suitBackdrop(this, this.#frame);
   }
 
   /**
@@ -253,7 +248,7 @@ class MayCrawl extends HTMLElement {
    * @param {string | null} remark
    */
   #show({ audit, isReadable, doubts }, answers, purposes, remark) {
-    const { robots, llms } = audit;
+    const { robots, llms, preferences } = audit;
     const origin = siteOf(robots.url ?? this.#site).origin;
     const address = this.#site || origin || "";
     const name = this.#setting("src") && !this.#site && this.#setting("site");
@@ -269,11 +264,11 @@ class MayCrawl extends HTMLElement {
         { class: "title", part: "title" },
         `Crawler policy of ${name || (origin?.split("//")[1] ?? "this site")}`,
       );
-      fill(this.#summary, title, state, doubtsNotice(doubts), summaryView(answers, purposes)).hidden = false;
+      const cards = summaryView(answers, purposes);
+      fill(this.#summary, title, state, doubtsNotice(doubts), cards, usageView(preferences)).hidden = false;
       fill(this.#table, table({ crawlers, named }, purposes)).hidden = this.hasAttribute("compact");
     }
     this.#drawFooter(audit, address && reportQuery({ site: address, path: answers.path }));
-    suitBackdrop(this, this.#frame);
     this.#announce("maycrawl-result", {
       site: name || address,
       path: answers.path,
@@ -281,6 +276,7 @@ class MayCrawl extends HTMLElement {
       crawlers,
       named,
       summary: answers.summary,
+      preferences,
       doubts,
       robots,
       llms,
