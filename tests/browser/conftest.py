@@ -81,6 +81,16 @@ def checked(page, gateway, site):
 
 
 @pytest.fixture
+def publish(site, api):
+    """Replaces site.test's file, and lets enough time pass for the API to fetch it again."""
+
+    def replace(text):
+        site.pages["/robots.txt"], api.ahead = reply(text), api.ahead + 35
+
+    return replace
+
+
+@pytest.fixture
 def modules(page, site):
     """An empty page that can import the web code's own modules."""
     web = ROOT / "functions/api/web"

@@ -1,5 +1,7 @@
 """Files that the browser tests share, and the steps that most of them take."""
 
+from playwright.sync_api import expect
+
 from tests.support.site import reply
 
 BLOCK_TRAINING = "Block AI training, keep search"
@@ -52,6 +54,15 @@ def pick(page, data, name="robots.txt", picker="#picker"):
     page.locator(picker).set_input_files({"name": name, "mimeType": "text/plain", "buffer": data})
 
 
+def drop(page, data, name="robots.txt", target="body"):
+    transfer = """([bytes, name]) => {
+      const drop = new DataTransfer();
+      drop.items.add(new File([new Uint8Array(bytes)], name));
+      return drop;
+    }"""
+    page.dispatch_event(target, "drop", {"dataTransfer": page.evaluate_handle(transfer, [list(data), name])})
+
+
 def paste(page, field, text):
     page.evaluate("text => navigator.clipboard.writeText(text)", text)
     field.press("Control+a")
@@ -59,6 +70,7 @@ def paste(page, field, text):
 
 
 def downloaded(page, button):
+    expect(page.locator("#fix-status")).not_to_contain_text("Making")
     with page.expect_download() as download:
         press(page, button)
     return download.value.path().read_bytes()

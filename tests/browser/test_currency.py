@@ -57,8 +57,9 @@ def test_the_changes_wait_can_be_retried_and_go_with_their_site(checked):
     press(checked, "A live site")
     check(checked, "other.test")
     expect(checked.locator("#source")).to_contain_text("other.test")
-    press(checked, "Paste or drop a file")
     expect(changes).to_be_hidden()
+    check(checked, "site.test")
+    press(checked, "Edit your new file")
     expect(editor).to_have_value(ROBOTS + "Disallow: /new\n")
 
 

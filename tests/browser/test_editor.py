@@ -8,6 +8,7 @@ from tests.browser.samples import BLOCK_TRAINING, ROBOTS, check, downloaded, pas
 from tests.support.site import reply
 
 SMALL = "User-agent: *\nDisallow: /a\n"
+PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x10"
 LARGE = SMALL + ("#" * 9999 + "\n") * 60
 
 
@@ -31,7 +32,7 @@ def test_typing_keeps_all_other_bytes(page, editor, text):
     pick(page, text)
     expect(page.locator(".sentence")).to_be_visible()
     append(editor, "#")
-    assert downloaded(page, "Download file") == (text + "#").encode()
+    assert downloaded(page, "Download") == (text + "#").encode()
 
 
 def test_a_file_over_the_limit_is_still_called_so_after_an_edit(page, editor):
@@ -66,10 +67,10 @@ def test_another_encoding_is_locked_until_its_owner_converts_it(
     page.goto(gateway.url + "?site=site.test")
     press(page, "Edit this file")
     append(page.get_by_label("Your robots.txt"), "x")
-    assert downloaded(page, "Download file") == text.encode(codec)
+    assert downloaded(page, "Download") == text.encode(codec)
     press(page, f"Convert it from {name} to UTF-8")
     expect(page.locator("#edit")).to_contain_text(effect)
-    assert downloaded(page, "Download file") == text.encode()
+    assert downloaded(page, "Download") == text.encode()
 
 
 def test_a_replacement_character_is_no_reason_to_refuse_a_fix(page, gateway, site):
@@ -107,7 +108,7 @@ def test_a_dropped_folder_is_named_and_the_draft_stays(page, editor, tmp_path):
 def test_a_pasted_file_brings_its_own_line_ends(page, editor):
     for text in (SMALL.replace("\n", "\r\n"), ROBOTS):
         paste(page, editor, text)
-        assert downloaded(page, "Download file") == text.encode()
+        assert downloaded(page, "Download") == text.encode()
 
 
 def test_a_draft_is_not_thrown_away_without_asking(checked):
@@ -117,19 +118,49 @@ def test_a_draft_is_not_thrown_away_without_asking(checked):
     page.agrees = False
     with page.expect_event("dialog"):
         pick(page, SMALL)
-    press(page, "A live site")
-    press(page, "Edit this file")
     press(page, "Paste or drop a file")
-    page.agrees = True
+    editor.fill(SMALL)
+    press(page, "A live site")
+    press(page, "Edit your new file")
     page.reload()
     expect(editor).to_have_value(ROBOTS + "# mine")
-    assert page.questions == ["confirm", "confirm", "beforeunload"]
-    press(page, "Copy file")
+    press(page, "Copy")
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     assert page.evaluate("navigator.clipboard.readText()") == ROBOTS + "# mine"
     pick(page, SMALL)
     expect(editor).to_have_value(SMALL)
-    assert len(page.questions) == 3
+    assert page.questions == ["confirm"]
+
+
+@pytest.mark.parametrize("width", [1280, 375])
+def test_the_editor_stays_where_it_is(page, editor, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    place = "one => one.getBoundingClientRect().top + scrollY"
+    top = editor.evaluate(place)
+    paste(page, editor, ROBOTS)
+    expect(page.locator("#plain")).to_be_visible()
+    assert editor.evaluate(place) == top
+    pick(page, ROBOTS.encode("utf-16"))
+    expect(page.locator("#editor-lock")).to_contain_text("UTF-16")
+    pick(page, PNG)
+    expect(page.locator("#editor-refusal")).to_be_visible()
+    assert editor.evaluate(place) == top
+
+
+def test_no_file_locks_the_editor_for_good(page, editor):
+    pick(page, SMALL)
+    pick(page, PNG, "logo.png")
+    expect(page.locator("#editor-refusal")).to_contain_text("logo.png is no text file")
+    expect(editor).to_have_value(SMALL)
+    pick(page, ROBOTS.encode("utf-16"))
+    expect(editor).not_to_be_editable()
+    paste(page, editor, SMALL)
+    assert downloaded(page, "Download") == SMALL.encode()
+    pick(page, ROBOTS.encode("utf-16"))
+    expect(editor).not_to_be_editable()
+    press(page, "Clear")
+    expect(editor).to_be_editable()
+    expect(editor).to_have_value("")
 
 
 def test_lines_are_numbered_marked_and_reached(page, editor):
@@ -167,8 +198,8 @@ def test_a_site_without_a_file_can_start_one(page, gateway):
     check(page, "site.test")
     press(page, "Start a file")
     press(page, BLOCK_TRAINING)
-    press(page, "Go on in the editor")
-    robots = maycrawl.parse(downloaded(page, "Download file"))
+    expect(page.locator("#new-file")).to_be_visible()
+    robots = maycrawl.parse(downloaded(page, "Download"))
     assert [robots.allowed("/", name) for name in ("GPTBot", "Googlebot")] == [False, True]
 
 
@@ -176,16 +207,17 @@ def test_a_fix_that_is_not_met_does_not_look_like_success(page, editor):
     pick(page, "User-agent: *\nDisallow: /\n")
     page.get_by_text("Other choices").click()
     page.locator("select[name=ai-training]").select_option("allow")
+    page.locator("select[name=search]").select_option("")
     press(page, "Make the new file")
     expect(page.locator("#fix-result [data-kind=unmet]")).to_contain_text("GPTBot")
-    expect(page.locator("#fix-result .primary")).to_have_count(0)
+    expect(page.locator("#new-file .primary")).to_have_count(0)
 
 
 def test_a_verified_fix_with_many_changes_is_not_called_incomplete(page, editor):
     pick(page, "User-agent: *\n" + "".join(f"Disallow: /*a{n}\nAllow: /b{n}*c\n" for n in range(1500)))
     press(page, BLOCK_TRAINING)
-    expect(page.locator("#fixed")).to_be_visible()
-    expect(page.locator("#fix-result")).not_to_contain_text("Incomplete")
+    expect(page.locator("#new-file")).to_be_visible()
+    expect(page.locator("#new-file")).not_to_contain_text("Incomplete")
 
 
 def test_a_repairs_risk_is_shown_before_it_is_applied(page, editor):

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import maycrawl
-from tests.browser.samples import BLOCK_TRAINING, ROBOTS, check, pick, press
+from tests.browser.samples import BLOCK_TRAINING, ROBOTS, check, drop, pick, press
 from tests.support import hostile
 from tests.support.data import SEARCHERS, TRAINERS
 from tests.support.site import reply
@@ -66,17 +66,27 @@ def test_pasted_text_is_followed_and_stays_out_of_the_address(page, gateway):
 
 def test_a_dropped_file_is_judged_by_its_bytes(page, gateway):
     page.goto(gateway.url)
-    drop = """bytes => {
-      const drop = new DataTransfer();
-      drop.items.add(new File([new Uint8Array(bytes)], "robots.txt"));
-      return drop;
-    }"""
-    page.dispatch_event(
-        "body", "drop", {"dataTransfer": page.evaluate_handle(drop, list(ROBOTS.encode("utf-16")))}
-    )
+    drop(page, ROBOTS.encode("utf-16"))
     expect(page.locator("#findings")).to_contain_text("The file is UTF-16")
     pick(page, ROBOTS)
     expect(page.get_by_label("Your robots.txt")).to_have_value(ROBOTS)
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_dropped_list_and_a_dropped_robots_txt_are_told_apart_by_content(checked, codec):
+    drop(checked, "https://site.test/admin/a\nhttps://site.test/b\n".encode(codec), "urls.txt")
+    expect(checked.locator("#url-result")).to_contain_text("2 URLs checked")
+    expect(checked.get_by_label("Your robots.txt")).to_be_hidden()
+    drop(checked, ROBOTS.encode(codec), "urls.csv", "#urls")
+    expect(checked.get_by_label("Your robots.txt")).to_have_value(ROBOTS)
+
+
+def test_a_list_that_comes_before_any_file_waits_for_one(page, gateway):
+    page.goto(gateway.url)
+    drop(page, b"/admin/a\n/b\n", "pages.txt")
+    expect(page.locator("#status")).to_contain_text("That is a list of URLs")
+    drop(page, ROBOTS.encode())
+    expect(page.locator("#url-result")).to_contain_text("2 URLs checked")
 
 
 def test_editing_a_fetched_file_shows_what_changes(checked):
@@ -101,7 +111,7 @@ def test_choosing_a_policy_gives_a_file_with_the_same_line_ends(checked, site):
     assert "User-agent: ClaudeBot" in checked.evaluate("navigator.clipboard.readText()")
     checked.get_by_text("Other choices").click()
     checked.locator("select[name=ai-search]").select_option("block")
-    expect(checked.locator("#fix-result")).to_be_empty()
+    expect(checked.locator("#new-file")).to_be_hidden()
 
 
 def test_each_state_looks_different_and_none_passes_for_a_policy(page, gateway, site, net):
@@ -167,7 +177,7 @@ def test_accessibility(checked, accessibility_faults, width, scheme):
     checked.emulate_media(color_scheme=scheme)
     checked.get_by_role("button", name="Edit this file").click()
     checked.get_by_role("button", name=BLOCK_TRAINING).click()
-    expect(checked.locator("#fixed")).to_be_visible()
+    expect(checked.locator("#new-file")).to_be_visible()
     checked.get_by_label("Filter the crawlers").fill("openai")  # The rows are alike, and axe is slow on many.
     assert accessibility_faults() == []
     assert checked.evaluate("document.documentElement.scrollWidth") == width

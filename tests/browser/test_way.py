@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import maycrawl
-from tests.browser.samples import BLOCK_TRAINING, ROBOTS, check, downloaded, pick, press
+from tests.browser.samples import BLOCK_TRAINING, ROBOTS, check, downloaded, paste, pick, press
 from tests.support.data import TRAINERS, WORDPRESS
 from tests.support.site import reply
 
@@ -53,7 +53,7 @@ def test_the_whole_way_on_a_phone_by_keyboard(
         f"This blocks the whole site for all {len(TRAINERS)} AI training crawlers and "
     )
     expect(effect).to_be_in_viewport()
-    expect(page.locator("#fixed + .finding")).to_contain_text("__usage_ai-training")
+    expect(page.locator("#file-legend")).to_contain_text("__usage_ai-training")
     with page.expect_download() as download:
         enter(page, "Download")
     new = download.value.path().read_bytes()
@@ -69,13 +69,15 @@ def test_the_whole_way_on_a_phone_by_keyboard(
     site.pages["/robots.txt"], api.ahead = reply(added.encode() + new), 70
     page.keyboard.press("Enter")
     expect(page.locator(f"#live-result [data-kind={outcome}]")).to_be_visible()
-    expect(page.locator("#plain-answer")).to_contain_text("Before your change: ")
+    expect(page.locator("#plain-answer")).to_contain_text("AI training is blocked")
+    expect(page.locator("[data-purpose=ai-training]")).to_contain_text(f"All {len(TRAINERS)} blocked")
+    expect(page.locator("#standing")).to_contain_text("The page shows the site as it is now")
     if added:
         expect(page.locator("#live-result")).to_contain_text("This blocks the whole site for PetalBot.")
         expect(page.locator("#live-result ins")).to_have_text([f"+ {line}" for line in CDN.splitlines()])
 
     enter(page, "Write server rules")
-    expect(page.locator("#rules")).to_have_value(maycrawl.server_rules(new, "nginx", "ai-training").text)
+    expect(page.locator("#rules")).to_have_value(maycrawl.server_rules(added.encode() + new, "nginx").text)
     assert accessibility_faults(within=".intro") == []
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
@@ -84,7 +86,6 @@ def test_a_pasted_file_goes_the_same_way_with_paths_and_signals(page, gateway, s
     page.set_viewport_size(PHONE)
     page.goto(gateway.url + "#paste")
     pick(page, WORDPRESS)
-    expect(page.get_by_role("button", name=BLOCK_TRAINING)).to_be_in_viewport(ratio=1)
     page.get_by_text("Other choices").click()
     expect(page.locator("#cost-ai-search")).to_contain_text("cited in AI answers")
     page.get_by_label("Block only these paths").fill("/premium/\n")
@@ -99,12 +100,13 @@ def test_a_pasted_file_goes_the_same_way_with_paths_and_signals(page, gateway, s
     assert accessibility_faults(within=".intro") == []
     page.get_by_label("Your robots.txt").press("End")
     page.keyboard.type("x")
-    expect(page.locator("#publishing")).to_be_hidden()
+    expect(page.locator("#live-result")).to_be_empty()
 
 
 def test_every_platform_has_steps_and_a_link(checked):
     press(checked, "Use this file as it is")
     expect(checked.locator("#fixed")).to_have_value(ROBOTS)
+    expect(checked.get_by_role("button", name="Check that it is live")).to_be_hidden()
     press(checked, BLOCK_TRAINING)
     expect(checked.locator("#fix-result .plain-answer")).to_be_visible()
     platforms, steps = checked.get_by_label("Your platform"), checked.locator("#platform-steps")
@@ -114,12 +116,74 @@ def test_every_platform_has_steps_and_a_link(checked):
         assert ("You cannot put this file" in steps.inner_text()) == (name == "Squarespace")
         links.add(steps.locator("ul ~ p a").get_attribute("href"))
     assert len(links) == 14
-    platforms.select_option("Shopify")
-    press(checked, "Copy only the new lines")
-    assert (
-        ROBOTS + checked.evaluate("navigator.clipboard.readText()")
-        == maycrawl.fix(ROBOTS, "ai-training").text
+
+
+@pytest.mark.parametrize(
+    ("old", "words"),
+    [
+        (WORDPRESS, None),
+        (maycrawl.fix(WORDPRESS, "seo").text, "First delete the old lines"),
+        (ROBOTS + "\nUser-agent: ClaudeBot\nAllow: /\n", "adding lines at the end cannot do that"),
+    ],
+    ids=["appended", "a second time", "set aside"],
+)
+def test_shopify_always_gets_its_lines_and_is_told_what_they_cannot_do(page, gateway, site, old, words):
+    site.pages["/robots.txt"] = reply(old)
+    page.goto(gateway.url + "?site=site.test")
+    page.get_by_text("Other choices").click()
+    page.locator("select[name=ai-training]").select_option("block")
+    press(page, "Make the new file")
+    page.get_by_label("Your platform").select_option("Shopify")
+    press(page, "Copy only the new lines")
+    new = maycrawl.fix(old, "ai-training").text
+    assert page.evaluate("navigator.clipboard.readText()").lstrip() == new[new.index("# BEGIN maycrawl 1") :]
+    said = page.locator("#platform-steps").inner_text()
+    assert [
+        one for one in ("First delete the old lines", "adding lines at the end cannot do that") if one in said
+    ] == ([words] if words else [])
+
+
+def test_cloudflares_lines_are_named_only_where_the_file_holds_them(page, gateway):
+    page.goto(gateway.url + "#paste")
+    pick(page, CDN + WORDPRESS)
+    press(page, "Use this file as it is")
+    page.get_by_label("Your platform").select_option("Cloudflare")
+    expect(page.locator("#platform-steps")).to_contain_text("Delete them first")
+    press(page, BLOCK_TRAINING)
+    expect(page.locator("#platform-steps")).not_to_contain_text("Delete them first")
+
+
+def test_server_rules_follow_the_file(page, gateway, site):
+    text = "User-agent: PerplexityBot\nUser-agent: Bytespider\nDisallow: /premium/\n"
+    site.pages["/robots.txt"] = reply(text)
+    page.goto(gateway.url + "?site=site.test")
+    press(page, "Use this file as it is")
+    press(page, "Write server rules")
+    expect(page.locator("#rules")).to_have_value(
+        maycrawl.server_rules(text, "nginx", "PerplexityBot,Bytespider").text
     )
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        (reply("<!doctype html><html>Just a moment</html>"), "may have a file that we cannot see"),
+        (reply(status=451), "may have a file that we cannot see"),
+        (reply("", 202), "may be served a file that we were not"),
+    ],
+    ids=["a page", "withheld", "a challenge"],
+)
+def test_a_file_that_we_cannot_see_can_be_pasted_and_stays_with_its_site(page, gateway, site, answer, words):
+    site.pages["/robots.txt"] = answer
+    page.goto(gateway.url + "?site=site.test")
+    expect(page.locator(".notice:has(button)").first).to_contain_text(words)
+    press(page, "Paste the file instead")
+    paste(page, page.get_by_label("Your robots.txt"), WORDPRESS)
+    expect(page.locator("#premises")).to_be_empty()
+    press(page, BLOCK_TRAINING)
+    expect(page.locator("#new-file")).to_be_visible()
+    page.goto(gateway.url + "?site=site.test")
+    assert downloaded(page, "Download") == maycrawl.fix(WORDPRESS, "ai-training").data
 
 
 def test_a_web_page_in_place_of_the_file_is_no_all_clear_and_gets_a_new_file(page, gateway, site):
@@ -127,6 +191,7 @@ def test_a_web_page_in_place_of_the_file_is_no_all_clear_and_gets_a_new_file(pag
     page.goto(gateway.url)
     check(page, "site.test")
     expect(page.locator("#plain .plain-answer")).to_contain_text("This answer is not sure.")
-    expect(page.locator("#plain [data-kind=unsure]")).to_contain_text("a web page")
+    expect(page.locator("#plain [data-kind=unseen]")).to_contain_text("a web page")
+    expect(page.locator("#next-step")).to_contain_text("This starts a new file")
     press(page, BLOCK_TRAINING)
     assert downloaded(page, "Download") == maycrawl.fix("", block="ai-training").data

@@ -2,7 +2,11 @@
 
 import { reportQuery } from "../shared/paths.js";
 
-/** @typedef {{site: string, path: string, agent: string, isPaste: boolean}} View */
+/**
+ * The mode is a site's report, the editor on that site's file, or the editor on a pasted one.
+ * @typedef {"site" | "edit" | "paste"} Mode
+ * @typedef {{site: string, path: string, agent: string, mode: Mode}} View
+ */
 
 /** @returns {View} */
 export function addressedView() {
@@ -10,14 +14,19 @@ export function addressedView() {
     location.hash.includes("site=") ? location.hash.slice(1) : location.search,
   );
   const [site, path, agent] = ["site", "path", "agent"].map((name) => fields.get(name)?.trim() ?? "");
-  return { site, path, agent, isPaste: location.hash === "#paste" };
+  const mode = location.hash === "#paste" ? "paste" : site && location.hash === "#edit" ? "edit" : "site";
+  return { site, path, agent, mode };
+}
+
+/** @param {Pick<View, "site" | "mode">} view */
+function placeOf({ site, mode }) {
+  if (mode === "paste") return "#paste";
+  return site && reportQuery({ site }) + (mode === "edit" ? "#edit" : "");
 }
 
 /** @param {View} view */
 export function setAddress(view) {
-  const address = location.pathname + (view.isPaste ? "#paste" : view.site && reportQuery(view));
+  const address = location.pathname + (view.site && view.mode === "site" ? reportQuery(view) : placeOf(view));
   if (address === location.pathname + location.search + location.hash) return;
-  /** @param {View} one */
-  const place = (one) => (one.isPaste ? "#paste" : reportQuery({ site: one.site }));
-  history[place(view) === place(addressedView()) ? "replaceState" : "pushState"](null, "", address);
+  history[placeOf(view) === placeOf(addressedView()) ? "replaceState" : "pushState"](null, "", address);
 }

@@ -55,3 +55,24 @@ export function onlyOne(files) {
     throw new ApiError("unreadable-file", `These are ${files.length} files. Drop one at a time.`);
   return files[0];
 }
+
+const DIRECTIVE = /^[ \t]*(?:user-agent|(?:dis)?allow|sitemap)\s*:/im;
+const ADDRESS = /^(?!#)(?:.*[,;\t])?["' ]?(?:https?:\/\/|www\.|\/(?![/*]))|^[\w-]+(?:\.[\w-]+)+\//m;
+
+/**
+ * What a file's start shows it to be. A list may be packed, or be a sitemap.
+ * @param {File} file
+ * @returns {Promise<"robots" | "list" | "unclear">}
+ */
+export async function kindOf(file) {
+  const start = await file
+    .slice(0, 65_536)
+    .text()
+    .catch(() => "");
+  const text = start.replace(/[\0\ufffd]/g, ""); // What is left of UTF-16 is its ASCII.
+  if (start.startsWith("\x1f\ufffd") || start.startsWith("PK\x03\x04")) return "list";
+  if (/^\s*</.test(text))
+    return /<(?:\w+:)?(?:urlset|sitemapindex|rss|feed)\b/.test(text) ? "list" : "unclear";
+  if (DIRECTIVE.test(text)) return "robots";
+  return ADDRESS.test(text) && !start.includes("\0\0") ? "list" : "unclear";
+}

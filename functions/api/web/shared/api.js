@@ -9,11 +9,13 @@ export class ApiError extends Error {
    * @param {string} code a problem's code, or another that notices.js explains
    * @param {string} detail
    * @param {number} [retryAfter] seconds, where the API has said when to come back
+   * @param {FieldFault} [fault] where one field of a form is the cause
    */
-  constructor(code, detail, retryAfter = 0) {
+  constructor(code, detail, retryAfter = 0, fault) {
     super(detail);
     this.code = code;
     this.retryAfter = retryAfter;
+    this.fault = fault;
     /** The same request may soon succeed. */
     this.mayPass = [
       "busy",
@@ -71,7 +73,8 @@ export async function call(base, route, { query = {}, body, json, cache = "reloa
   const reply = await response?.json().catch(() => null);
   if (response?.ok && reply) return reply;
   if (typeof reply?.code === "string" && typeof reply.detail === "string") {
-    throw new ApiError(reply.code, reply.detail, Number(response?.headers.get("Retry-After")) || 0);
+    const retryAfter = Number(response?.headers.get("Retry-After")) || 0;
+    throw new ApiError(reply.code, reply.detail, retryAfter, reply.field && reply);
   }
   if (response?.status === 429) throw new ApiError("throttled", "Wait a few seconds, and try again.");
   if (response?.status === 413) throw new ApiError("body-too-large", "The API does not take so much.");

@@ -25,9 +25,13 @@ type Doubt = Schemas["Doubt"];
 type NextStep = Schemas["NextStep"];
 type LiveCheck = Schemas["LiveCheck"];
 type ServerRules = Schemas["ServerRules"];
-type Wish = Omit<Schemas["FixRequest"], "robots"> & { block: string[] };
-/** A file on its way to a site, the text that it was made from, and the wish that made it. */
-type Publication = { text: string; base?: string; wish?: Wish };
+type Policy = Schemas["Policy"];
+type PolicySection = NonNullable<Policy["section"]>[number];
+/** What is asked of /v1/fix. */
+type Wish = { policy?: Policy; remove?: boolean; force?: boolean };
+/** A file on its way to a site, and the one that it is to replace. */
+type Publication = { text: string; previous?: string };
+type FieldFault = { field: string; reason: string; section?: number | null };
 type Edit = Schemas["Edit"];
 
 // `_widget` is no public interface. maycrawl/_jobs/audit/browser.py writes it.
@@ -64,11 +68,18 @@ type Source = { site: string } | { body: string | Blob };
 type Child = Node | string | null | undefined | false;
 
 /** A file that is not UTF-8: why it cannot be edited, and what it can be converted from. */
-type Foreign = { bytes: Uint8Array<ArrayBuffer>; asRead: string; why: string; encoding: string | null };
+type Foreign = { bytes: Uint8Array<ArrayBuffer>; asRead: string; why: string; encoding: string };
 
 // The parts of the OpenAPI document that /docs draws.
 type Schema = Record<string, any>;
-type Parameter = { name: string; description: string; required?: boolean; example?: any; schema: Schema };
+type Parameter = {
+  name: string;
+  description: string;
+  required?: boolean;
+  example?: any;
+  schema: Schema;
+  "x-excludes"?: string[];
+};
 type Operation = {
   operationId: string;
   summary: string;
@@ -78,6 +89,3 @@ type Operation = {
   method: string;
   path: string;
 };
-
-/** A site, and the file that it served when it was checked. */
-type Served = { site: string; text: string | undefined };

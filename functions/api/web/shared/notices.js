@@ -34,11 +34,6 @@ const NOTICES = {
   "host-not-found": ["?", "No such site", "Check the spelling."],
   "invalid-parameter": ["✎", "That cannot be checked", ""],
   "body-too-large": ["✎", "The file is too large", ""],
-  "fix-refused": ["!", "No safe edit was found", ""],
-  uneditable: ["✎", "This file cannot be edited here as it is", ""],
-  "unreadable-file": ["✎", "That cannot be opened", ""],
-  "no-choice": ["✎", "Nothing is chosen", ""],
-  unmet: ["✕", "What you asked for could not all be done", ""],
   "file-changed": ["↻", "The file has changed since it was checked", ""],
   throttled: ["⧗", "maycrawl is getting too many requests, or has closed for today", NO_VERDICT],
   busy: ["⧖", "maycrawl is busy for a few seconds", NO_VERDICT],
@@ -51,6 +46,11 @@ const NOTICES = {
   "api-unreachable": ["⚠", "The maycrawl API cannot be reached", NO_VERDICT],
   "internal-error": ["!", "maycrawl failed", ""],
 };
+
+/** @param {typeof NOTICES} notices those that the widget need not carry */
+export function addNotices(notices) {
+  Object.assign(NOTICES, notices);
+}
 
 /**
  * @param {string} kind

@@ -955,6 +955,12 @@ export interface components {
             code: string & ("invalid-parameter" | "invalid-key" | "not-found" | "method-not-allowed" | "body-too-large" | "address-refused" | "host-not-found" | "fix-refused" | "quota-exceeded" | "busy" | "ceiling-reached" | "meter-unavailable" | "internal-error");
             /** @description What went wrong, and what to do. */
             detail: string;
+            /** @description The key of the policy that is at fault, or force where that gets past a refusal. */
+            field?: string;
+            /** @description With field, the policy's section that has it, counted from 1. */
+            section?: number | null;
+            /** @description With field, the detail in words that name no key, for a form to show. */
+            reason?: string;
         };
         ReportRequest: {
             /** @description The file's text. */
@@ -1061,7 +1067,7 @@ export interface components {
             robots: string;
             /** @description The server. Give it in the query or the body. */
             for?: ("nginx" | "apache" | "caddy" | "worker") | null;
-            /** @description The crawlers to refuse, of which there must be one. Purposes (ai-training, ai-search, ai-user-fetch, search, ads, preview, seo, other) or crawlers' names. */
+            /** @description The crawlers to refuse. Purposes (ai-training, ai-search, ai-user-fetch, search, ads, preview, seo, other) or crawlers' names. The default is those that the file's policy blocks, and those that it restricts by name, search and previews aside. */
             user_agent?: string[] | null;
             /** @description Whether a purpose covers the names that only third parties report. The default is true. */
             include_unconfirmed?: boolean | null;
@@ -2005,7 +2011,7 @@ export interface operations {
             query?: {
                 /** @description The server. Give it in the query or the body. */
                 for?: "nginx" | "apache" | "caddy" | "worker";
-                /** @description The crawlers to refuse, of which there must be one. Purposes (ai-training, ai-search, ai-user-fetch, search, ads, preview, seo, other) or crawlers' names. */
+                /** @description The crawlers to refuse. Purposes (ai-training, ai-search, ai-user-fetch, search, ads, preview, seo, other) or crawlers' names. The default is those that the file's policy blocks, and those that it restricts by name, search and previews aside. */
                 user_agent?: string[];
                 /** @description Whether a purpose covers the names that only third parties report. The default is true. */
                 include_unconfirmed?: boolean;

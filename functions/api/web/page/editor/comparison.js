@@ -9,6 +9,8 @@ import { diffView } from "../changes-view.js";
 export class Comparison {
   #box;
   #comparing = new Latest();
+  /** The two texts that are shown, or on their way. @type {string[]} */
+  #compared = [];
 
   /** @param {HTMLElement} box */
   constructor(box) {
@@ -18,6 +20,7 @@ export class Comparison {
   /** @param {string} text */
   say(text) {
     this.#comparing.cancel();
+    this.#compared = [];
     fill(this.#box, text && h("p", {}, text));
   }
 
@@ -28,14 +31,16 @@ export class Comparison {
    */
   show(old, now, wait) {
     if (old === now) return this.say("Nothing yet.");
+    if (old === this.#compared[0] && now === this.#compared[1]) return;
     this.say("Comparing…");
+    this.#compared = [old, now];
     this.#comparing.run(
       () => call(BASE, "v1/diff", { json: { old, new: now } }),
       (diff) => fill(this.#box, diffView(diff)),
       (error) =>
         fill(
           this.#box,
-          errorNotice(error, () => this.show(old, now, 0)),
+          errorNotice(error, () => (this.say(""), this.show(old, now, 0))),
         ),
       wait,
     );

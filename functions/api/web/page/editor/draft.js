@@ -1,7 +1,8 @@
 /** The file in the editor, exactly, with what it is compared to and the steps that can be taken back. */
 
 import { ApiError } from "../../shared/api.js";
-import { bytesOf, decoded } from "./encoding.js";
+import { clip } from "../../shared/dom.js";
+import { bytesOf, decoded, isBinary } from "./encoding.js";
 import { undone } from "./file-text.js";
 
 /**
@@ -9,8 +10,6 @@ import { undone } from "./file-text.js";
  * @typedef {{name: string, text: string, checked?: Checked, isPasted?: boolean}} Baseline
  * @typedef {{title: string, before: string, after: string, isSafe: boolean}} Step
  */
-
-const STORAGE_KEY = "maycrawl-draft-1";
 
 export class Draft {
   /** @type {Baseline | null} */
@@ -33,26 +32,38 @@ export class Draft {
    * @param {Checked} [checked]
    */
   static of(name, bytes, checked) {
+    if (isBinary(bytes))
+      throw new ApiError("unreadable-file", `${clip(name)} is no text file. Save it as plain text.`);
     const draft = new Draft(decoded(bytes));
     draft.baseline = { name, text: draft.foreign?.asRead ?? draft.text, checked };
     return draft;
   }
 
   /**
-   * An edit must start from every byte of the file, or it would quietly lose some.
-   * @param {Checked} checked a site
+   * Why a site's file cannot be edited. An edit must start from every byte, or it would quietly lose some.
+   * @param {Checked} checked
    */
-  static ofSite(checked) {
-    const { url, state, is_absent, truncated, text, base64, omitted } = checked.audit.robots;
-    const lack =
-      (state !== "ok" && !is_absent && "The site did not give us its file, but may well have one.") ||
+  static lackIn({ audit }) {
+    const { state, is_absent, truncated, text, base64, omitted } = audit.robots;
+    const isUnseen = (state !== "ok" && !is_absent) || audit.answer.next_step?.starts_empty;
+    return (
+      (isUnseen && "The site did not give us its file, but may well have one.") ||
       (truncated && "It is over 500 KiB, and like crawlers we fetched no more than that.") ||
       (omitted.some((part) => ["text", "base64"].includes(part)) &&
         "It is too large to be sent here whole.") ||
       (state === "ok" &&
         text === null &&
-        "It came from an address that is no robots.txt, so we do not pass on its text.");
-    if (lack) throw new ApiError("uneditable", `${lack} Open your own copy here, or use the command line.`);
+        "It came from an address that is no robots.txt, so we do not pass on its text.") ||
+      (base64 && isBinary(bytesOf(atob(base64))) && "It is no text file.") ||
+      ""
+    );
+  }
+
+  /** @param {Checked} checked a site */
+  static ofSite(checked) {
+    const { url, text, base64 } = checked.audit.robots;
+    const lack = Draft.lackIn(checked);
+    if (lack) throw new ApiError("uneditable", `${lack} Paste your own copy, or use the command line.`);
     return Draft.of(
       url ?? "",
       base64 ? bytesOf(atob(base64)) : new TextEncoder().encode(text ?? ""),
@@ -60,29 +71,16 @@ export class Draft {
     );
   }
 
-  /** The one that this tab had before a reload. */
-  static restored() {
-    const draft = new Draft({ text: "" });
-    try {
-      return Object.assign(draft, JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "{}"));
-    } catch {
-      return draft;
-    }
+  /** @param {{text: string, isSaved: boolean, baseline: Baseline | null}} stored as `toJSON` gave it */
+  static restored({ text, isSaved, baseline }) {
+    return Object.assign(new Draft({ text }), { baseline, saved: isSaved ? text : "" });
   }
 
-  /** Where storage is refused or full, the question before leaving the page still guards the draft. */
-  store() {
-    const { text, saved, baseline } = this;
-    try {
-      sessionStorage.removeItem(STORAGE_KEY);
-      if (this.foreign || !text) return;
-      sessionStorage.setItem(
-        STORAGE_KEY,
-        JSON.stringify({ text, saved, baseline: baseline && { ...baseline, checked: undefined } }),
-      );
-    } catch {
-      return;
-    }
+  /** A file that still waits to be converted has no edit to keep. */
+  toJSON() {
+    const { text, baseline, foreign } = this;
+    if (foreign) return { text: "", isSaved: true, baseline: null };
+    return { text, isSaved: !this.isUnsaved, baseline: baseline && { ...baseline, checked: undefined } };
   }
 
   get isUnsaved() {

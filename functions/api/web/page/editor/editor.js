@@ -3,7 +3,7 @@
 import { TYPING_PAUSE_MS } from "../../shared/checked.js";
 import { button, clip, fill, h } from "../../shared/dom.js";
 import { notice } from "../../shared/notices.js";
-import { copyButton, download, element } from "../../shared/site.js";
+import { element } from "../../shared/site.js";
 import { Comparison } from "./comparison.js";
 import { Draft } from "./draft.js";
 import { asShown, difference, retyped } from "./file-text.js";
@@ -12,56 +12,65 @@ import { Gutter } from "./gutter.js";
 const STEP_LINES_SHOWN = 8;
 
 export class Editor {
-  draft = Draft.restored();
   #area = element("editor", HTMLTextAreaElement);
   gutter = new Gutter(element("gutter"), this.#area);
-  #changes = new Comparison(element("edit-changes"));
   #effect = new Comparison(element("step-effect"));
-  #copy = copyButton(
-    "Copy file",
-    () => this.draft.text,
-    () => this.#markSaved(),
-  );
-  #download = button("Download file", () => (download("robots.txt", [this.draft.body]), this.#markSaved()));
+  #plan;
   #onChange;
   /** What is about to replace the whole text: as it was on the clipboard, or "" if it is typed. @type {string | null} */
   #replacement = null;
   /** @type {import("./draft.js").Step | null} */
   #shownStep = null;
 
-  /** @param {(wait: number) => void} onChange */
-  constructor(onChange) {
+  /**
+   * @param {() => import("../plan/plan.js").Plan} plan the one that is shown
+   * @param {(wait: number) => void} onChange
+   */
+  constructor(plan, onChange) {
     const area = this.#area;
     const isAllSelected = () => area.selectionEnd - area.selectionStart === area.value.length;
+    this.#plan = plan;
     this.#onChange = onChange;
-    element("pick").after(this.#copy, this.#download);
-    area.addEventListener("paste", ({ clipboardData }) => {
-      this.#replacement = isAllSelected() ? (clipboardData?.getData("text/plain") ?? "") : null;
+    area.addEventListener("paste", (event) => {
+      const pasted = event.clipboardData?.getData("text/plain") ?? "";
+      this.#replacement = isAllSelected() ? pasted : null;
+      if (!this.draft.foreign || !pasted) return;
+      event.preventDefault();
+      this.load(pastedDraft(pasted));
     });
     area.addEventListener("beforeinput", ({ inputType }) => {
       if (inputType !== "insertFromPaste") this.#replacement = isAllSelected() ? "" : null;
     });
     area.addEventListener("input", () => this.#follow());
     element("undo").addEventListener("click", () => this.#undo());
-    addEventListener("beforeunload", (event) => this.draft.isUnsaved && event.preventDefault());
-    addEventListener("pagehide", () => this.draft.store());
-    area.value = asShown(this.draft.text);
+    element("clear").addEventListener("click", () => (this.load(new Draft({ text: "" })), area.focus()));
+  }
+
+  get draft() {
+    return this.#plan().draft;
+  }
+
+  /** False if the owner would rather keep the draft. */
+  mayReplace() {
+    const question = "Your file has changes that you have not copied or downloaded. Give them up?";
+    return !this.draft.isUnsaved || confirm(question);
   }
 
   /**
-   * False if the owner would rather keep the draft.
+   * Another file, from which the steps start again.
    * @param {Draft} draft
    */
   load(draft) {
-    if (
-      this.draft.isUnsaved &&
-      !confirm("The editor has changes that you have not copied or downloaded. Replace them?")
-    )
-      return false;
-    this.draft = draft;
-    this.#area.value = asShown(draft.text);
+    if (!this.mayReplace()) return;
+    const plan = this.#plan();
+    // For a site, it is still the site's file that the new one is to replace.
+    if (plan.site && plan.draft.baseline && !plan.draft.baseline.isPasted)
+      draft.baseline = plan.draft.baseline;
+    else if (plan.site && draft.baseline) draft.baseline.isPasted = true;
+    plan.startFrom(draft, null);
+    if (!draft.text) plan.choices = null;
+    this.#onChange(0);
     this.#area.setSelectionRange(0, 0);
-    return true;
   }
 
   /**
@@ -73,7 +82,7 @@ export class Editor {
   take(title, text, isSafe = false) {
     const { line } = difference(this.draft.text, text);
     this.draft.take(title, text, isSafe);
-    this.#rewrite();
+    this.#onChange(0);
     this.gutter.scrollTo(line);
     element("undo").focus();
   }
@@ -83,31 +92,21 @@ export class Editor {
     fill(element("editor-refusal"), message);
   }
 
-  /** @param {number} [wait] */
-  draw(wait = 0) {
-    const { text, foreign, baseline } = this.draft;
+  draw() {
+    const { text, foreign } = this.draft;
+    if (this.#area.value !== asShown(text)) this.#area.value = asShown(text);
     this.#area.readOnly = Boolean(foreign);
-    this.#copy.disabled = !text || Boolean(foreign);
-    this.#download.disabled = !text;
     element("start").hidden = Boolean(text || foreign);
+    element("clear").hidden = !element("start").hidden;
     this.gutter.follow();
     this.refuse(null);
-    const convert = () => (this.draft.convert(), this.#rewrite(), this.#area.focus());
+    const convert = () => (this.draft.convert(), this.#onChange(0), this.#area.focus());
     fill(
       element("editor-lock"),
       foreign &&
-        notice(
-          "uneditable",
-          foreign.why,
-          foreign.encoding && button(`Convert it from ${foreign.encoding} to UTF-8`, convert),
-        ),
+        notice("uneditable", foreign.why, button(`Convert it from ${foreign.encoding} to UTF-8`, convert)),
     );
     this.#drawStep();
-    element("edit").hidden =
-      !baseline || Boolean(foreign) || Boolean(baseline.isPasted && baseline.text === text);
-    element("edit-title").textContent = `What your edit changes from ${clip(baseline?.name ?? "")}`;
-    if (baseline && !foreign) this.#changes.show(baseline.text, text, wait);
-    else this.#changes.say("");
   }
 
   #follow() {
@@ -116,30 +115,18 @@ export class Editor {
     this.#replacement = null;
     if (whole === null) draft.text = retyped(draft.text, shown);
     else draft.text = whole.replace(/\r\n?/g, "\n") === shown ? whole : shown;
-    // A mark that came with a pasted file belongs to the draft, where nothing can be typed before it.
-    if (whole !== null && shown.startsWith("\ufeff")) this.#area.value = asShown(draft.text);
     if (!shown && draft.baseline?.isPasted) draft.baseline = null;
-    if (whole !== null && shown.trim().includes("\n"))
-      draft.baseline ??= { name: "the file that you pasted", text: draft.text, isPasted: true };
+    if (whole !== null && shown.trim().includes("\n")) draft.baseline ??= pastedDraft(draft.text).baseline;
     this.#onChange(TYPING_PAUSE_MS);
-  }
-
-  #rewrite() {
-    this.#area.value = asShown(this.draft.text);
-    this.#onChange(0);
   }
 
   #undo() {
     const { text } = this.draft;
     this.draft.undo();
-    this.#rewrite();
+    this.#onChange(0);
     const { line } = difference(text, this.draft.text);
     if (this.draft.undoable) this.gutter.scrollTo(line);
     else this.gutter.select(line);
-  }
-
-  #markSaved() {
-    this.draft.saved = this.draft.text;
   }
 
   #drawStep() {
@@ -154,6 +141,13 @@ export class Editor {
     if (step.isSafe) this.#effect.say("This changes nothing for any crawler.");
     else this.#effect.show(step.before, step.after, 0);
   }
+}
+
+/** @param {string} text */
+function pastedDraft(text) {
+  const draft = new Draft({ text });
+  draft.baseline = { name: "the file that you pasted", text, isPasted: true };
+  return draft;
 }
 
 /**

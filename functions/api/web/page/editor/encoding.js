@@ -21,21 +21,37 @@ export function bytesOf(octets) {
 }
 
 /**
+ * It has a byte-order mark, or starts with two characters of ASCII.
+ * @param {Uint8Array} bytes
+ */
+function isUtf16([first, second, third, fourth]) {
+  const areAscii = !first !== !second && !first === !third && !second === !fourth;
+  return second !== undefined && (areAscii || first * second === 0xff * 0xfe);
+}
+
+/**
+ * A robots.txt with a stray zero in it is still text.
+ * @param {Uint8Array} bytes
+ */
+export function isBinary(bytes) {
+  return bytes.includes(0) && !isUtf16(bytes) && !/^\s*user-agent\s*:/im.test(utf8(bytes) ?? "");
+}
+
+/**
  * With `foreign`, the text is what a conversion would give, and `asRead` is a text that crawlers read as they
  * do the bytes.
  * @param {Uint8Array<ArrayBuffer>} bytes
  * @returns {{text: string, foreign?: Foreign}}
  */
 export function decoded(bytes) {
-  const [first, second] = bytes;
-  const isUtf16 = bytes.length > 1 && (first * second === 0 || first * second === 0xff * 0xfe);
-  const text = isUtf16 ? null : utf8(bytes);
+  const [first] = bytes;
+  const text = isUtf16(bytes) ? null : utf8(bytes);
   if (text !== null) return { text };
   const octets = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
   const asRead = octets
     .replace(/^\xef\xbb\xbf/, "\ufeff")
     .replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
-  if (isUtf16) {
+  if (isUtf16(bytes)) {
     const why = "It is UTF-16, in which crawlers find no rule. As UTF-8, its rules take effect.";
     const encoding = first === 0 || first === 0xfe ? "utf-16be" : "utf-16le";
     return {
@@ -43,11 +59,6 @@ export function decoded(bytes) {
       foreign: { bytes, asRead, why, encoding: "UTF-16" },
     };
   }
-  if (bytes.includes(0))
-    return {
-      text: "",
-      foreign: { bytes, asRead, why: "It is no text file. Save it as plain text.", encoding: null },
-    };
   const lines = linesOf(octets);
   const rules = lines.flatMap((line, index) =>
     utf8(bytesOf(line.split("#")[0])) === null ? [String(index + 1)] : [],

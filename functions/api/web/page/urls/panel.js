@@ -54,18 +54,6 @@ export class UrlsPanel {
     onPick("url-pick", "url-picker", (file) => this.open([file]));
   }
 
-  /**
-   * Whether a dropped file is a list, and no robots.txt.
-   * @param {File} file
-   * @param {Node} target
-   */
-  wants(file, target) {
-    return (
-      element("urls").contains(target) ||
-      (element("urls").checkVisibility() && /\.(?:csv|tsv|xml|gz|xlsx?)$/i.test(file.name))
-    );
-  }
-
   /** @param {File[]} files */
   open(files) {
     const name = clip(files[0].name, 80);

@@ -21,7 +21,7 @@ export const PLATFORMS = [
     steps: [
       "Shopify builds the file from a template. Under Online Store › Themes, choose Edit code.",
       "Open `templates/robots.txt.liquid`. If there is none, add a new template for robots.txt.",
-      "Add your new lines at its end. Keep the Liquid that is there, so that Shopify can update its own rules.",
+      "Add the lines below at its end. Keep the Liquid that is there, so that Shopify can update its own rules.",
     ],
     docs: "https://shopify.dev/themes/architecture/templates/robots-txt-liquid",
   },
@@ -111,9 +111,10 @@ export const PLATFORMS = [
   {
     name: "Cloudflare",
     steps: [
-      "Put the file on the server or platform behind Cloudflare.",
-      "With its managed robots.txt on, Cloudflare puts lines of its own before yours. A new file that is made here leaves those out.",
-      "To serve only your file, turn that setting off under Security settings › Bot traffic.",
+      "Put the file on the server or platform behind Cloudflare, even if that has none yet. Then purge `/robots.txt` from Cloudflare's cache.",
+      "Cloudflare may put lines of its own before yours, by its managed robots.txt or by Bot Preference Sync. They do not belong in your file.",
+      "While one of those is on, the next step reports their lines as added on the way. They can overrule whom you let in.",
+      "To serve only your file, turn both off among the bot settings of Cloudflare's dashboard. Crawlers that only they blocked are then let in.",
     ],
     docs: "https://developers.cloudflare.com/bots/additional-configurations/managed-robots-txt/",
   },

@@ -1,100 +1,104 @@
 /** What follows the new file: where it goes, whether it is live, and server rules. */
 
 import { call, Latest } from "../../shared/api.js";
-import { fill, h, safeLink } from "../../shared/dom.js";
-import { doubtsNotice, errorNotice, noticeBox } from "../../shared/notices.js";
+import { fill, h } from "../../shared/dom.js";
+import { doubtsNotice, errorNotice, notice, noticeBox } from "../../shared/notices.js";
 import { siteOf } from "../../shared/paths.js";
 import { BASE, copyButton, element } from "../../shared/site.js";
 import { changesView } from "../changes-view.js";
+import { checkLive } from "../plan/following.js";
+import { keep } from "../plan/store.js";
+import { platformView } from "./platform-view.js";
 import { PLATFORMS } from "./platforms.js";
 
 /** @type {Record<LiveCheck["state"], string>} */
-const SIGNS = { live: "✓", "not-yet": "⧗", changed: "≠", unknown: "?" };
+const SIGNS = { live: "✓", "not-yet": "…", changed: "≠", unknown: "?" };
 
 export class Publishing {
   #platform = element("platform", HTMLSelectElement);
-  #site = element("live-site", HTMLInputElement);
+  #address = element("live-site", HTMLInputElement);
   #server = element("server", HTMLSelectElement);
   #checking = new Latest();
   #writing = new Latest();
-  /** @type {Publication} */
-  #file = { text: "" };
-  /** @type {Served | null} */
-  #served = null;
+  #plan;
+  #revisit;
+  /** The plan and the text that the results are about. @type {unknown[]} */
+  #subject = [];
+  /** @type {LiveCheck | null} */
+  #check = null;
 
-  #replaced;
-
-  /** @param {() => void} replaced called once the site serves something other than the audited file */
-  constructor(replaced) {
-    this.#replaced = replaced;
+  /**
+   * @param {() => import("../plan/plan.js").Plan} plan the one that is shown
+   * @param {() => Promise<import("../plan/following.js").Visit>} revisit
+   */
+  constructor(plan, revisit) {
+    this.#plan = plan;
+    this.#revisit = revisit;
     this.#platform.append(...PLATFORMS.map(({ name }) => h("option", {}, name)));
-    this.#platform.addEventListener("change", () => this.#drawPlatform());
-    this.#site.addEventListener("input", () => (this.#checking.cancel(), fill(element("live-result"))));
-    this.#server.addEventListener("change", () => (this.#writing.cancel(), fill(element("rules-result"))));
+    this.#platform.addEventListener("change", () => {
+      plan().platform = this.#platform.value;
+      keep(plan());
+      this.#drawPlatform();
+    });
+    this.#address.addEventListener("input", () => {
+      plan().address = this.#address.value;
+      keep(plan());
+      this.#checking.cancel();
+      this.#showCheck(null);
+    });
+    this.#server.addEventListener("change", () => this.#forgetRules());
     element("live-form").addEventListener("submit", (event) => (event.preventDefault(), this.#checkLive()));
     element("rules-form").addEventListener("submit", (event) => (event.preventDefault(), this.#writeRules()));
   }
 
   /**
-   * @param {Publication} file
-   * @param {Served | null} served null where the file was pasted
+   * @param {boolean} isShown
+   * @param {LiveCheck | null} check of a site's plan, if the last one was about its current file
    */
-  show(file, served) {
-    this.outdate();
-    this.#file = file;
-    this.#served = served;
-    if (served) this.#site.value = served.site;
-    element("publishing").hidden = false;
-    this.#drawPlatform();
-  }
-
-  outdate() {
-    this.#checking.cancel();
-    this.#writing.cancel();
-    fill(element("live-result"));
-    fill(element("rules-result"));
-    element("publishing").hidden = true;
+  show(isShown, check) {
+    const plan = this.#plan();
+    const { site, draft, publication, hasWork } = plan;
+    if (plan !== this.#subject[0] || draft.text !== this.#subject[1]) {
+      this.#subject = [plan, draft.text];
+      this.#checking.cancel();
+      this.#showCheck(null);
+      this.#forgetRules();
+    }
+    if (site && check !== this.#check) this.#showCheck(check);
+    element("publishing").hidden = !isShown;
+    element("upload").hidden = element("live-number").hidden = Boolean(site) && !hasWork;
+    element("live").hidden = !publication;
+    element("live-site-label").hidden = this.#address.disabled = Boolean(site);
+    this.#platform.value = plan.platform;
+    if (this.#address.value !== plan.address) this.#address.value = plan.address;
+    if (isShown) this.#drawPlatform();
   }
 
   #drawPlatform() {
-    const platform = PLATFORMS.find(({ name }) => name === this.#platform.value);
-    if (!platform) return void fill(element("platform-steps"));
-    const { name, takes, steps, docs } = platform;
-    const { text, base } = this.#file;
-    const added = base && text.startsWith(base) && text.slice(base.length);
-    /** @param {string} step */
-    const item = (step) =>
-      h(
-        "li",
-        {},
-        step.split("`").map((part, index) => (index % 2 ? h("code", {}, part) : part)),
-      );
-    fill(
-      element("platform-steps"),
-      takes === "nothing" && h("p", { class: "finding warning" }, `You cannot put this file on ${name}.`),
-      h("ul", { class: "steps" }, steps.map(item)),
-      takes === "lines" && added && copyButton("Copy only the new lines", () => added),
-      h(
-        "p",
-        {},
-        safeLink(docs, docs.includes("rfc") ? "The standard, RFC 9309" : `${name}'s own instructions`),
-      ),
-    );
+    const { platform, draft } = this.#plan();
+    const chosen = PLATFORMS.find(({ name }) => name === platform);
+    fill(element("platform-steps"), chosen && platformView(chosen, draft.baseline?.text ?? "", draft.text));
+  }
+
+  /** @param {LiveCheck | null} check */
+  #showCheck(check) {
+    this.#check = check;
+    fill(element("live-result"), check && liveView(check));
   }
 
   #checkLive() {
     const box = element("live-result");
-    const { text } = this.#file;
-    const { site, origin } = siteOf(this.#site.value);
-    const previous = origin === siteOf(this.#served?.site ?? "").origin ? this.#served?.text : undefined;
+    const { site, address, publication } = this.#plan();
+    if (!publication) return;
     fill(box, h("p", {}, "Fetching the site's file…"));
     this.#checking.run(
-      () => call(BASE, "v1/live", { json: { url: site, robots: text, previous } }),
-      (check) => {
-        fill(box, liveView(check));
-        if (previous !== undefined && previous !== text && ["live", "changed"].includes(check.state))
-          this.#replaced();
+      async () => {
+        if (!site) return checkLive(siteOf(address).site, publication);
+        const { check, obstacle } = await this.#revisit();
+        if (obstacle || this.#plan().news) element("standing").scrollIntoView();
+        return check;
       },
+      (check) => this.#showCheck(check),
       (error) =>
         fill(
           box,
@@ -103,21 +107,24 @@ export class Publishing {
     );
   }
 
+  #forgetRules() {
+    this.#writing.cancel();
+    fill(element("rules-result"));
+  }
+
   #writeRules() {
     const box = element("rules-result");
-    const { text, wish } = this.#file;
-    const whom = {
-      user_agent: wish?.block.length ? wish.block : ["ai-training"],
-      include_unconfirmed: wish?.include_unconfirmed,
-    };
+    const robots = this.#plan().draft.text;
     fill(box, h("p", {}, "Writing the rules…"));
     this.#writing.run(
-      () => call(BASE, "v1/rules", { json: { robots: text, for: this.#server.value, ...whom } }),
+      () => call(BASE, "v1/rules", { json: { robots, for: this.#server.value } }),
       (rules) => fill(box, rulesView(rules)),
       (error) =>
         fill(
           box,
-          errorNotice(error, () => this.#writeRules()),
+          error.code === "invalid-parameter"
+            ? notice("no-rules", error.message)
+            : errorNotice(error, () => this.#writeRules()),
         ),
     );
   }
@@ -126,13 +133,16 @@ export class Publishing {
 /** @param {LiveCheck} check */
 function liveView({ state, text, added, missing, diff, doubts }) {
   const [first, ...rest] = text.split(/(?<=\.) /);
+  const { ofCopy = [], others = [] } = Object.groupBy(doubts, ({ code }) =>
+    code === "cached-copy" ? "ofCopy" : "others",
+  );
   const lines = [
     ...added.map((line) => h("ins", {}, `+ ${line}`)),
     ...missing.map((line) => h("del", {}, `− ${line}`)),
   ];
   return [
-    noticeBox(state, [SIGNS[state], first], [rest.join(" ")]),
-    doubtsNotice(doubts),
+    noticeBox(state, [SIGNS[state], first], [[...rest, ...ofCopy.map(({ message }) => message)].join(" ")]),
+    doubtsNotice(others),
     diff &&
       h(
         "details",

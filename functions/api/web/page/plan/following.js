@@ -1,0 +1,135 @@
+/** Holding a plan against what its site serves now, and applying choices to it. */
+
+import { ApiError, call } from "../../shared/api.js";
+import { BASE } from "../../shared/site.js";
+import { Draft } from "../editor/draft.js";
+import { undone } from "../editor/file-text.js";
+
+/**
+ * One look at a site. `check` is about `sent`. `obstacle` says why the plan could not follow a changed file.
+ * @typedef {import("../../shared/checked.js").Checked} Checked
+ * @typedef {import("./plan.js").Plan} Plan
+ * @typedef {{checked: Checked, sent: Publication | null, check: LiveCheck | null, obstacle: string}} Visit
+ */
+
+/**
+ * @param {string} site
+ * @param {Publication} publication
+ * @returns {Promise<LiveCheck>}
+ */
+export function checkLive(site, { text, previous }) {
+  return call(BASE, "v1/live", { json: { url: site, robots: text, previous } });
+}
+
+/**
+ * @param {string} from
+ * @param {Wish} wish
+ * @returns {Promise<import("./plan.js").Making>}
+ */
+export async function making(from, wish) {
+  /** @type {Fix} */
+  const fix = await call(BASE, "v1/fix", { json: { robots: from, ...wish } });
+  if (fix.text === null) throw new ApiError("fix-refused", "The new file is too large to send back.");
+  return { from, wish, fix };
+}
+
+/**
+ * Where there is a plan, an older copy of the site's file will not do.
+ * @param {Plan} plan
+ * @param {(fresh: boolean) => Promise<Checked>} audit
+ * @returns {Promise<Visit>}
+ */
+export async function visit(plan, audit) {
+  const [sent, { text }] = [plan.publication, plan.draft];
+  const check = sent && (await checkLive(plan.site, sent));
+  const checked = await audit(Boolean(sent));
+  // What was typed meanwhile comes first. The next look will see to it.
+  if (plan.draft.text !== text) return { checked, sent, check, obstacle: "" };
+  const obstacle = await follow(plan, checked, check);
+  const remade = plan.publication;
+  if (!remade || remade.text === sent?.text) return { checked, sent, check, obstacle };
+  return { checked, sent: remade, check: await checkLive(plan.site, remade), obstacle };
+}
+
+/**
+ * @param {Plan} plan
+ * @param {Checked} checked
+ * @param {LiveCheck | null} check
+ * @returns {Promise<string>} the obstacle, if any
+ */
+async function follow(plan, checked, check) {
+  const { robots, policy, summary } = checked.audit;
+  const served = Draft.lackIn(checked) ? new Draft({ text: "" }) : Draft.ofSite(checked);
+  const isSame = served.baseline?.text === plan.draft.baseline?.text;
+  if (!check) {
+    if (!isSame) plan.startFrom(served, policy);
+    return "";
+  }
+  const hasArrived =
+    check.state === "live" || (check.state === "changed" && !check.missing.length && plan.hasWork);
+  if (hasArrived && served.baseline && (plan.hasWork || !isSame)) return (finish(plan, served, policy), "");
+  // An outage, a challenge or a file that is deleted before the upload is nothing to start again from.
+  if (isSame || !served.baseline || robots.is_absent || !summary.search.is_policy) return "";
+  if (!plan.hasWork && (policy || !plan.policy)) {
+    plan.startFrom(served, policy);
+    plan.news = "It is no longer the one that your plan made. The page shows it as it is now.";
+    return "";
+  }
+  if (check.state !== "not-yet")
+    return "It has your edit, but lacks some of your lines. If you took those out, another upload would bring them back.";
+  const own = editsOn(served.text, plan);
+  if (own === null)
+    return "Your edits by hand cannot be carried over to it, so uploading your file would undo that change.";
+  try {
+    await restart(plan, checked, own);
+    return "";
+  } catch (error) {
+    if (!(error instanceof ApiError) || error.mayPass) throw error;
+    return `Your plan cannot be applied to the new one: ${error.fault?.reason ?? error.message}`;
+  }
+}
+
+/**
+ * @param {Plan} plan
+ * @param {Draft} served
+ * @param {Policy | null} policy
+ */
+function finish(plan, served, policy) {
+  const { publication } = plan;
+  plan.startFrom(served, policy);
+  plan.published = publication;
+}
+
+/**
+ * The served text with the owner's edits by hand. Null where both have touched the same lines.
+ * @param {string} served
+ * @param {Plan} plan
+ */
+function editsOn(served, plan) {
+  const base = plan.draft.baseline?.text;
+  if (!plan.isHandEdited) return served;
+  return base ? undone(served, { before: plan.own, after: base }) : null;
+}
+
+/**
+ * Makes the plan's file again, from what the site serves now.
+ * @param {Plan} plan
+ * @param {Checked} checked
+ * @param {string} [own] with edits by hand. Without it, those are given up.
+ */
+export async function restart(plan, checked, own) {
+  const [served, { policy }, { text }] = [Draft.ofSite(checked), checked.audit, plan.draft];
+  const from = own ?? served.editable;
+  const wish = plan.policy ? { policy: plan.policy } : plan.making?.wish.remove && { remove: true };
+  const made = wish && (await making(from, wish));
+  if (plan.draft.text !== text) return;
+  const isReplaced = made && policy && JSON.stringify(policy) !== JSON.stringify(made.fix.policy);
+  plan.startFrom(served, policy);
+  if (from !== served.text) served.take("Carried your edits over", from, false);
+  if (made) plan.take(made);
+  const outcome = served.text === text ? "which gives the same file as before" : "so take the file again";
+  plan.news = plan.hasWork
+    ? `Your plan was applied to the new one, ${outcome}.`
+    : "The page shows it as it is now, and there is nothing left to upload.";
+  if (isReplaced) plan.news += " The site's file records another policy, which yours replaces.";
+}
