@@ -171,7 +171,8 @@ def test_without_names_the_rules_follow_the_file(api, cli):
     answer = api.post("/v1/rules", text, **{"for": "nginx"}).json
     assert answer["user_agents"] == ["PerplexityBot", "Bytespider"]
     assert answer["text"] == cli("rules - --for nginx", text)[1]
-    assert answer["text"] == maycrawl.server_rules(text, "nginx", "PerplexityBot,Bytespider").text
+    named = maycrawl.server_rules(text, "nginx", "PerplexityBot,Bytespider").text
+    assert answer["text"].partition("\n\n")[2] == named.partition("\n\n")[2] != ""
 
 
 def test_without_names_the_recorded_policy_counts_beside_the_own_lines():
@@ -188,3 +189,21 @@ def test_a_long_list_of_unknown_names_is_cut_with_a_note():
     rules = maycrawl.server_rules(f"{text}User-agent: CCBot\nDisallow: /\n", "nginx")
     assert (rules.user_agents[0], len(rules.user_agents)) == ("CCBot", 101)
     assert "300 more names" in rules.notes[0]
+
+
+@pytest.mark.parametrize(("old", "new"), [("# END maycrawl", "#"), ("User-agent: CCBot\n", "")])
+def test_a_block_that_is_damaged_or_edited_is_a_doubt_where_the_rules_follow_it(old, new):
+    text = maycrawl.fix(WORDPRESS, "ai-training").text.replace(old, new)
+    assert [one.code for one in maycrawl.server_rules(text, "nginx").doubts] == ["policy-unsure"]
+
+
+def test_rules_that_follow_the_file_say_who_passes_and_who_may_be_a_search_engine():
+    rules = maycrawl.server_rules(f"{CLOSED}User-agent: Sogou\nDisallow: /cart\n", "nginx")
+    assert "The purpose of Sogou is not known" in rules.risk
+    assert "also keeps out GPTBot" in rules.notes[-1]
+
+
+def test_reported_names_can_be_left_out_of_rules_that_follow_the_file():
+    text = maycrawl.fix(WORDPRESS, "ai-training").text
+    names = maycrawl.server_rules(text, "nginx", include_unconfirmed=False).user_agents
+    assert ("GPTBot" in names, "Bytespider" in names) == (True, False)

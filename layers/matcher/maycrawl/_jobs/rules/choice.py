@@ -8,6 +8,7 @@ from ..._base.errors import InvalidParameter
 from ..._base.wording import comma_list
 from ..._catalog import (
     PREFERENCE_PREFIX,
+    PURPOSES,
     TESTING_TOOLS,
     TOKEN,
     OtherName,
@@ -49,12 +50,13 @@ class Choice(NamedTuple):
         """
         document, policy = document_of(robots), robots.policy
         spared = {word.lower() for word in (*comma_list(spare), *(policy.spared if policy else ()))}
-        include_unconfirmed &= not policy or policy.include_unconfirmed
-        names = [
-            name
-            for word in (policy.blocked if policy else ())
-            for name in _names_in(word, document.names, include_unconfirmed)
-        ]
+        words = policy.blocked if policy else ()
+        with_reported = include_unconfirmed and (not policy or policy.include_unconfirmed)
+        names = [name for word in words for name in _names_in(word, document.names, with_reported)]
+        if not include_unconfirmed:
+            spared |= {
+                name.lower() for purpose in PURPOSES for name in unconfirmed(purpose) if name not in words
+            }
         own = [name for name in _restricted(document) if purpose_of(name) not in spared]
         unknown = [name for name in own if not _is_known(name)]
         names += [*filter(_is_known, own), *unknown[:_MOST_UNKNOWN]]

@@ -9,7 +9,7 @@ from ..._base.errors import InvalidParameter
 from ..._base.results import Doubt
 from ..._base.values import Question
 from ..._base.wording import counted, listed, subject, unknown
-from ..._catalog import purpose_of
+from ..._catalog import crawlers, purpose_of
 from ..._core.doubts import question_doubts
 from ..._robots import Robots, as_robots, document_of
 from . import apache, caddy, nginx, worker
@@ -58,22 +58,50 @@ def server_rules(
     else:
         choice = Choice.read(who, spare, include_unconfirmed, document.names)
     plan = plan_for(document, choice.senders)
-    if who is None and not plan.names and not robots.doubts:
-        raise InvalidParameter(_NOBODY)
     doubts = (*robots.doubts, *question_doubts(document, Question((), choice.senders)))
-    risk, notes = _risk(plan), tuple(_notes(choice, plan))
+    risks, notes = list(_risks(plan)), tuple(_notes(choice, plan))
+    if who is None:
+        doubts += tuple(_block_doubts(robots))
+        if not (plan.names or doubts):
+            raise InvalidParameter(_NOBODY)
+        risks += _unknown_risks(plan)
+        notes += tuple(_passing_notes(robots, choice))
+    risk = " ".join(risks) or None
     remarks = [*([f"Warning: {risk}"] if risk else []), *(f"Note: {note}" for note in notes)]
     text = _text(_SERVERS[name], plan, doubts, remarks)
     return ServerRules(name, text, plan.names, choice.control_tokens, risk, notes, doubts)
 
 
-def _risk(plan: Plan) -> str | None:
-    sentences = [
-        f"{subject(names, 'is', 'are')} refused, so the closed pages may {harm}."
-        for purpose, harm in _HARMS.items()
-        if (names := [name for name in plan.names if purpose_of(name) == purpose])
-    ]
-    return " ".join(sentences) or None
+def _risks(plan: Plan) -> Iterator[str]:
+    for purpose, harm in _HARMS.items():
+        if names := [name for name in plan.names if purpose_of(name) == purpose]:
+            yield f"{subject(names, 'is', 'are')} refused, so the closed pages may {harm}."
+
+
+def _unknown_risks(plan: Plan) -> Iterator[str]:
+    if names := plan.unknown_names:
+        yield (
+            f"The purpose of {listed(names)} is not known. For a search engine or a link preview, a refusal "
+            "may cost the closed pages their visitors."
+        )
+
+
+def _block_doubts(robots: Robots) -> Iterator[Doubt]:
+    """Rules that follow the file go by its recorded policy."""
+    for one in robots.warnings if document_of(robots).may_have_marks else ():
+        if one.code in ("policy-damaged", "policy-edited"):
+            yield Doubt("policy-unsure", f"Some crawlers of the file's policy may pass. {one.message}")
+            return
+
+
+def _passing_notes(robots: Robots, choice: Choice) -> Iterator[str]:
+    others = (one for one in crawlers() if one.purpose.startswith("ai-") and one.kind == "crawler")
+    names = (one.token for one in others if one.token not in choice.senders)
+    if passing := [name for name in names if not robots.allowed("/", name)]:
+        yield (
+            f"The file also keeps out {listed(passing)}, but not by name, so these rules let them pass. "
+            "To refuse them too, block them in the policy."
+        )
 
 
 def _notes(choice: Choice, plan: Plan) -> Iterator[str]:
