@@ -186,7 +186,9 @@ def effect_in_words(
         sentences.append("No crawler's access changes" + ("." if is_sure else " in what could be read."))
     elif touched.isdisjoint(select("search")):
         sentences.append("Googlebot and the other search crawlers keep the access that they had.")
-    return " ".join([*sentences, *_settings_in_words(settings, "The edit also" if summary else "The edit")])
+    return " ".join(
+        [*sentences, *_settings_in_words(settings, "The change also" if summary else "The change")]
+    )
 
 
 def _settings_in_words(settings: Sequence[SettingChange], opening: str) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
+from typing import Literal
 
 from ..._base.octets import excerpt
 from ..._base.results import Doubt
@@ -20,6 +21,14 @@ from .result import LiveCheck
 
 _LINES_LISTED = 40
 _WAIT = "Check where the file went, and clear your site's or CDN's cache."
+_Arrival = Literal["new", "old", "old with more", "cut", "other"]
+_OPENINGS: dict[_Arrival, str] = {
+    "new": "Changed on the way.",
+    "old": "Not yet: the site still serves the old file.",
+    "old with more": "Not yet: the site still serves the old file, with lines added.",
+    "cut": "Not yet: the site serves only the start of your file. Upload it again.",
+    "other": "Not yet: the site serves another file.",
+}
 
 
 def check_live(
@@ -54,25 +63,14 @@ def _compare(served: Robots, new: Robots, old: bytes | None) -> LiveCheck:
     if document_of(served).kind != "robots":
         return LiveCheck("not-yet", f"Not yet: what the site serves is no robots.txt. {_WAIT}", doubts=doubts)
 
-    own, meant = _own_lines(served.data), _own_lines(new.data)
-    was = None if old is None else _own_lines(old)
-    if served.policy and served.policy != new.policy:
-        has_arrived = False
-    elif was is None or was == meant:
-        has_arrived = not _only_in(_directives(meant), own)
-    else:
-        has_arrived = _shows_edit(own, was, meant)
-    if was is not None and not has_arrived and not _only_in(_directives(was), own):
-        extra = len(_only_in(found, was))
-        addition = f", with {counted(extra, 'line')} added" if extra else ""
-        text = f"Not yet: the site still serves the old file{addition}. {_WAIT}"
-        return LiveCheck("not-yet", text, doubts=doubts)
-
+    arrival = _arrival(served, new, old)
+    if arrival == "old":
+        return LiveCheck("not-yet", f"{_OPENINGS[arrival]} {_WAIT}", doubts=doubts)
     added, missing = _only_in(found, wanted), _only_in(wanted, found)
-    sentences = ["Changed on the way." if has_arrived else "Not yet: the site serves another file."]
-    sentences.append(_how(len(added), len(missing)))
+    sentences = [_OPENINGS[arrival], _how(len(added), len(missing))]
     if added and (managed := managed_parts(document_of(served))):
         sentences.append(f"Cloudflare adds its {managed[0].switch}.")
+    has_arrived = arrival == "new"
     sentences.append(difference.effect if has_arrived else _still(difference))
     return LiveCheck(
         "changed" if has_arrived else "not-yet",
@@ -82,6 +80,23 @@ def _compare(served: Robots, new: Robots, old: bytes | None) -> LiveCheck:
         difference,
         (*doubts, *(one for one in difference.doubts if one.code == "work-budget")),
     )
+
+
+def _arrival(served: Robots, new: Robots, old: bytes | None) -> _Arrival:
+    """Which file the served one comes from, whatever happened to it on the way."""
+    own, meant = _own_lines(served.data), _own_lines(new.data)
+    was = None if old is None else _own_lines(old)
+    if was is None or was == meant:
+        shows_edit = not _only_in(_directives(meant), own)
+    else:
+        shows_edit = _shows_edit(own, was, meant)
+    if shows_edit and served.policy in (None, new.policy):
+        return "new"
+    if was is None or _only_in(_directives(was), own):
+        return "other"
+    if own == was:
+        return "old"
+    return "cut" if b"\n".join(meant).startswith(b"\n".join(own)) else "old with more"
 
 
 def _copy_doubts(source: Fetched | None) -> Iterator[Doubt]:
