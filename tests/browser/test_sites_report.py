@@ -43,19 +43,26 @@ def test_it_sorts_by_how_many_are_let_in_and_filters(report, page, accessibility
 
 
 def test_the_filter_keeps_the_unsure_and_rules_the_totals_after_back_too(report, page, site):
-    report(FILES | {"cut.txt": FILES["shut.txt"] + "#" * 600_000})
+    report(
+        FILES
+        | {"cut.txt": FILES["shut.txt"] + "#" * 600_000, "blog.txt": FILES["shut.txt"] + "Allow: /blog/\n"}
+    )
     sites, choice = page.locator("tbody tr:visible a"), page.get_by_label("Show the sites that let in")
     everything = page.locator("tfoot").inner_text().split()
     choice.select_option(label="AI training")
     for move in (lambda: None, lambda: (page.goto(site.url + "/other"), page.go_back())):
         move()
-        expect(sites).to_have_text(["open.txt", "page.txt", "less-one.txt", "only-one.txt", "cut.txt"])
-        expect(page.locator("section:visible")).to_have_count(5)
-        expect(page.get_by_role("status")).to_contain_text("3 that let in AI training, and 2 for which")
-        expect(page.locator("tfoot th")).to_have_text("5 of 6 sites")
-        expect(page.locator("tfoot td").first).to_contain_text("None let in: 1")
+        expect(sites).to_have_text(
+            ["open.txt", "page.txt", "less-one.txt", "only-one.txt", "cut.txt", "blog.txt"]
+        )
+        expect(page.locator("section:visible")).to_have_count(6)
+        expect(page.get_by_role("status")).to_contain_text(
+            "4 that let AI training in, on some paths at least, and 2 for which"
+        )
+        expect(page.locator("tfoot th")).to_have_text("6 of 7 sites")
+        expect(page.locator("tfoot td").first).to_contain_text("None let in: 2")
     page.reload()
-    expect(sites).to_have_count(5 if choice.input_value() else 6)
+    expect(sites).to_have_count(6 if choice.input_value() else 7)
     choice.select_option("")
     assert page.locator("tfoot").inner_text().split() == everything
 

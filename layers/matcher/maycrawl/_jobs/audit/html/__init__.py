@@ -72,8 +72,9 @@ def _matrix_row(number: int, row: SiteRow) -> str:
     for purpose in MAIN_PURPOSES:
         count, words = row.let_in(purpose), row.admission(purpose)
         headline = row.summary[purpose].headline if row.summary else "Not checked"
+        partly = " data-partly" if row.summary and row.summary[purpose].counts["mostly-closed"] else ""
         cells.append(
-            f'<td class="{words.split()[0].lower()}" data-order="{-1 if count is None else count}">'
+            f'<td class="{words.split()[0].lower()}" data-order="{-1 if count is None else count}"{partly}>'
             f"{words} <small>{_text(headline)}</small></td>"
         )
     cells += [

@@ -44,8 +44,10 @@ function applyFilter() {
   const [column, rows] = [Number(filter.value), [...body.rows]];
   /** @param {HTMLTableRowElement} row */
   const isUnsure = (row) => count(row, column) < 0 || row.classList.contains("unsure");
+  /** Some paths are open, though no ordinary page is. @param {HTMLTableRowElement} row */
+  const isPartly = (row) => row.cells[column].hasAttribute("data-partly");
   for (const row of rows) {
-    row.hidden = column > 0 && count(row, column) === 0 && !isUnsure(row);
+    row.hidden = column > 0 && count(row, column) === 0 && !isUnsure(row) && !isPartly(row);
     document.querySelector(row.getElementsByTagName("a")[0].hash)?.toggleAttribute("hidden", row.hidden);
   }
   const shown = rows.filter((row) => !row.hidden);
@@ -55,7 +57,7 @@ function applyFilter() {
     cell.replaceChildren(...(index ? total(shown, index) : [column ? part : `All ${sites}`])),
   );
   const unsure = shown.filter(isUnsure).length;
-  const words = `Showing ${part}: ${shown.length - unsure} that let in ${filter.selectedOptions[0].text}`;
+  const words = `Showing ${part}: ${shown.length - unsure} that let ${filter.selectedOptions[0].text} in, on some paths at least`;
   const rest = unsure ? `, and ${unsure} for which we are not sure.` : ".";
   document.querySelector('[role="status"]')?.replaceChildren(column ? words + rest : "");
 }
