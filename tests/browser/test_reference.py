@@ -85,6 +85,15 @@ def test_each_example_works_with_any_one_choice(page, gateway, site):
     assert {"caddy", "true", "google"} <= set(tried)
 
 
+def test_a_list_is_typed_with_commas(page, gateway):
+    page.goto(gateway.url + "/docs")
+    section = page.locator("#auditFile")
+    output = send(section)
+    section.get_by_label("expect").fill("search=let-in, ai-training=blocked")
+    section.get_by_label("expect").press("Enter")
+    expect(output).to_contain_text('"expectation": "ai-training=blocked"')
+
+
 def test_a_reply_that_is_no_json_shows_its_status(page, gateway):
     page.goto(gateway.url + "/docs")
     page.route("**/v1/**", lambda route: route.fulfill(status=502, body="Bad gateway"))

@@ -84,12 +84,25 @@ def test_it_is_themed_by_variables_and_parts(embed):
     [
         ("", "", "rgb(0, 0, 0)"),
         ("html { background: #fdf6e3; color: #586e75 }", "", "rgb(88, 110, 117)"),
+        ("html { color: #767676 }", "", "rgb(118, 118, 118)"),
+        ("html { color: #e00 }", "", "rgb(238, 0, 0)"),
+        ("html { background: #111; color: #888 }", "", "rgb(136, 136, 136)"),
         ("html { background: #111; color: #bbb }", "", "rgb(187, 187, 187)"),
         ("html { color-scheme: light dark; background: Canvas }", "", "rgb(255, 255, 255)"),
         ("* { color: #222 }", 'theme="dark"', "rgb(231, 235, 241)"),
         ("html { background: #111; color: #eee }", 'theme="light"', "rgb(27, 35, 48)"),
     ],
-    ids=["plain", "cream", "dark", "the visitor's scheme", "dark on light", "light on dark"],
+    ids=[
+        "plain",
+        "cream",
+        "grey",
+        "red",
+        "dim",
+        "dark",
+        "the visitor's scheme",
+        "dark on light",
+        "light on dark",
+    ],
 )
 def test_it_takes_its_hosts_text_colour_and_is_accessible(
     embed, page, site, accessibility_faults, style, attributes, colour
@@ -275,14 +288,15 @@ def test_a_doubt_stands_above_the_cards(embed, page, site):
 
 
 def test_a_changed_file_can_be_fetched_again(embed, site, api):
-    widget = embed('<may-crawl site="site.test" compact></may-crawl>')
+    widgets = embed('<may-crawl site="site.test" compact></may-crawl>' * 2)
+    widget = widgets.first
     again = widget.get_by_role("button", name="Fetch again")
     again.press("Enter")
     expect(widget).to_contain_text("at most every 30 seconds")
     expect(again).to_be_focused()
     site.pages["/robots.txt"], api.ahead = reply("User-agent: *\nDisallow: /\n"), 35
     again.press("Enter")
-    expect(widget).to_contain_text(f"All {len(TRAINERS)} blocked")
+    expect(widgets).to_contain_text([f"All {len(TRAINERS)} blocked"] * 2)
     widget.page.reload()
     expect(widget).to_contain_text(f"All {len(TRAINERS)} blocked")
 

@@ -64,9 +64,11 @@ export function tryIt({ method, path, parameters, requestBody }) {
   const command = h("pre", { class: "command" });
   const output = h("div", { class: "stack", role: "status" });
   const address = () => {
-    const query = new URLSearchParams(
-      inputs.filter(({ value }) => value).map(({ name, value }) => [name, value]),
-    );
+    const query = new URLSearchParams();
+    for (const [index, { name, value }] of inputs.entries()) {
+      const isList = parameters[index].schema.type === "array";
+      for (const one of isList ? value.split(/,\s*/) : [value]) if (one) query.append(name, one);
+    }
     return `${new URL(`.${path}`, BASE)}${query.size ? "?" : ""}${String(query).replaceAll("%2F", "/")}`;
   };
   const headers = () => ({

@@ -35,7 +35,6 @@ function once(key, load, anew) {
  * @param {boolean} fresh nor will the API's own copy of the file
  */
 export function fromApi(base, site, anew, fresh) {
-  const key = `${base} ${siteOf(site).origin ?? site}`;
   const load = async () => {
     if (!fresh) return Checked.load(base, { site }, {}, anew ? "reload" : "default");
     const checked = await Checked.load(base, { site }, { fresh: "true" });
@@ -43,7 +42,15 @@ export function fromApi(base, site, anew, fresh) {
     await Checked.load(base, { site }).catch(() => null);
     return checked;
   };
-  return once(key, load, anew);
+  return once(keyOf(base, site), load, anew);
+}
+
+/**
+ * @param {URL} base
+ * @param {string} site
+ */
+export function keyOf(base, site) {
+  return `${base} ${siteOf(site).origin ?? site}`;
 }
 
 /**

@@ -21,7 +21,7 @@ export function usageView({ statements, elsewhere = [], conflicts }) {
       "p",
       {},
       h("b", {}, "How the site's pages may be used."),
-      " The site asks this of those that it lets in. It blocks nobody.",
+      " This is a request to the crawlers that are let in, and no block.",
     ),
     h(
       "ul",

@@ -9,7 +9,7 @@ import { reportQuery, siteOf } from "../shared/paths.js";
 import { summaryView } from "../shared/summary.js";
 import { table } from "../shared/table.js";
 import { MAIN_PURPOSES, PURPOSES } from "../shared/verdicts.js";
-import { backOff, fromApi, fromFile } from "./loading.js";
+import { backOff, fromApi, fromFile, keyOf } from "./loading.js";
 import { usageView } from "./usage.js";
 
 /** @typedef {import("../shared/checked.js").Checked} Checked */
@@ -39,6 +39,9 @@ function addressInput(placeholder, required) {
 function isAddress(site) {
   return /^(?:https?:\/\/\S+|[^\s/]+\.[^\s/]\S*)$/.test(site);
 }
+
+/** Those that are in the page. @type {Set<MayCrawl>} */
+const connected = new Set();
 
 class MayCrawl extends HTMLElement {
   static observedAttributes = ["site", "src", "path", "purposes", "compact", "api"];
@@ -87,10 +90,12 @@ class MayCrawl extends HTMLElement {
   }
 
   connectedCallback() {
+    connected.add(this);
     this.#followAttributes();
   }
 
   disconnectedCallback() {
+    connected.delete(this);
     this.#loading.cancel();
     if (!this.#checked) this.#asked = "";
   }
@@ -163,6 +168,7 @@ class MayCrawl extends HTMLElement {
       (checked) => {
         this.#checked = checked;
         this.#draw();
+        if (this.#isFresh && anew) this.#share(checked);
       },
       (error) => {
         const pause = backOff(error, tries);
@@ -304,6 +310,19 @@ class MayCrawl extends HTMLElement {
       !this.#setting("src") && button("Fetch again", () => this.#fetchAgain()),
       this.#isFresh && robots.cached && h("span", { role: "status" }, TOO_SOON),
     ).hidden = false;
+  }
+
+  /**
+   * Another widget for the same site must not go on showing the older file.
+   * @param {Checked} checked
+   */
+  #share(checked) {
+    for (const other of connected) {
+      if (other === this || !other.#checked || other.#setting("src")) continue;
+      if (keyOf(other.#base, other.#site) !== keyOf(this.#base, this.#site)) continue;
+      other.#checked = checked;
+      other.#draw();
+    }
   }
 
   #fetchAgain() {
