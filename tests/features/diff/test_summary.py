@@ -24,7 +24,7 @@ def test_an_exception_to_a_block_is_one_that_stays_in():
     old = "User-agent: CCBot\nDisallow: /\n\nUser-agent: Foo\nAllow: /\n\n"
     effect = maycrawl.to_json(maycrawl.diff(old, old + SHUT))["effect"]
     skip_star = sum(not one.obeys_wildcard_group for one in maycrawl.crawlers())
-    assert effect.startswith("This blocks the whole site for every crawler except ")
+    assert effect.startswith("This blocks the whole site for Googlebot and every other crawler except ")
     assert effect.endswith(f" and {skip_star + 1 - 3} more.")
 
 

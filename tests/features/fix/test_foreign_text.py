@@ -126,3 +126,9 @@ def test_a_template_is_left_alone(tags):
 def test_a_tag_that_cannot_change_a_rule_makes_no_template():
     text = f"{STAR}Disallow: /{{{{id}}}}\nSitemap: {{{{ site.url }}}}/map.xml\n"
     assert (maycrawl.lint(text).status, maycrawl.fix(text, repair="all").text) == (0, text)
+
+
+def test_shopifys_template_has_no_directive_and_is_known_all_the_same():
+    template = "{% for group in robots.default_groups %}\n  {{- group.user_agent }}\n{% endfor %}"
+    with pytest.raises(maycrawl.FixRefused, match=r"(?s)is a template.*User-agent: GPTBot"):
+        maycrawl.fix(template, "GPTBot")

@@ -155,3 +155,8 @@ def test_a_faulty_path_comes_with_its_field_and_a_reason_that_names_none(api, ty
     reason = f"A path starts with a slash. Try {meant}."
     assert (problem["field"], problem["section"], problem["reason"]) == ("paths", 2, reason)
     assert problem["detail"] == f"In section 2, paths: {reason}"
+
+
+def test_a_path_that_would_be_refused_too_is_not_suggested():
+    with pytest.raises(maycrawl.InvalidParameter, match=r"starts with a slash.*Only . and a final"):
+        maycrawl.fix("", "seo", paths="^/a/.*")

@@ -119,7 +119,8 @@ def test_the_old_file_is_not_live_even_if_only_a_comment_is_new():
 
 def test_the_file_of_an_earlier_choice_is_not_the_new_one():
     later = maycrawl.fix(NEW, allow="GPTBot").text
-    assert maycrawl.check_live(served(NEW), later, WORDPRESS).state == "not-yet"
+    check = maycrawl.check_live(served(NEW), later, WORDPRESS)
+    assert (check.state, "such as an earlier download" in check.text) == ("not-yet", True)
 
 
 def test_a_file_that_is_left_empty_may_be_deleted_instead():

@@ -69,7 +69,9 @@ def template_in(octets: str, kind: Kind) -> Template | None:
     """A tag on a Sitemap line cannot change the rules, so it does not count."""
     matter = FRONT_MATTER.match(octets)
     code = _CODE_LINE.search(octets) if kind in ("robots", "other") else None
-    tag = _TEMPLATED_LINE.search(octets, matter.end() if matter else 0) if kind == "robots" else None
+    # Shopify's template has no directive of its own.
+    has_rules = kind == "robots" or (kind == "other" and "robots.default_groups" in octets)
+    tag = _TEMPLATED_LINE.search(octets, matter.end() if matter else 0) if has_rules else None
     found = code or tag
     return found and Template(octets.count("\n", 0, found.end()), is_program=found is code)
 

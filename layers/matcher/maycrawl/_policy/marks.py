@@ -26,7 +26,7 @@ _MARKER = re.compile(r"[ \t]*+#++[ \t]*+(BEGIN|END)[ \t]++maycrawl\b(.*)", re.IG
 _ASIDE = re.compile(r"[ \t]*+# maycrawl set aside: ?")
 _DIGEST = re.compile("[0-9a-f]{8}")
 _RECORD_LINE = re.compile(r"[ \t]*+#[ \t]*+(?:[\w-]++[ \t]*+=|\[\[)")
-_MEND = "Restore the markers, or delete them with all the lines between them, and run fix again."
+_MEND = "Restore the markers, or delete them with all the lines between them, and try again."
 
 
 def digest(texts: Iterable[str]) -> str:
@@ -159,7 +159,7 @@ class Marked:
         if kind == "1" and self.block:
             raise FixRefused(
                 f"The file has two maycrawl blocks, on lines {self.block.begin.number} and {begin.number}. "
-                "Delete one of them, from its BEGIN to its END, and run fix again."
+                "Delete one of them, from its BEGIN to its END, and try again."
             )
         comments = takewhile(lambda line: not line.directive, body if kind == "1" else ())
         record = dict.fromkeys(line for line in comments if _RECORD_LINE.match(line.content))

@@ -59,7 +59,8 @@ def _pattern_fault(text: str) -> str | None:
     if INVISIBLE.search(text):
         return f"{quoted(text)} has an invisible character. Type it anew."
     if not (is_url or text.startswith(("/", "*"))):
-        return f"A path starts with a slash. Try {excerpt(_as_path(text))}."
+        path = _as_path(text)
+        return "A path starts with a slash. " + (_pattern_fault(path) or f"Try {excerpt(path)}.")
     if meant := meaning("Disallow", split_url(text)[1] if is_url else text, ()):
         return (
             f"{quoted(text)} would not match what it seems to, because {meant.fault}. "

@@ -19,6 +19,7 @@ from ..._proof.changes import Change, everyone
 from ..._proof.reasoning import WORK_BUDGET, Reasoner
 from ..._proof.settings import SettingChange
 
+_ANY_PAGE = "/some-section/some-page"
 _EXAMPLES_TOLD = 3
 _COMPANIONS_ASKED = 5
 _SETTINGS = {
@@ -147,6 +148,8 @@ def by_cause(old: Document, new: Document, changes: Iterable[Change]) -> tuple[A
         them = _all_but(exceptions()) if "*" in names else whom(list(names))
         if everywhere:
             return f"This {'opens the whole site to' if allowed else 'blocks the whole site for'} {them}."
+        if all("/" in paths and _flips_any_page(old, new, next(iter(crawlers))) for crawlers, paths in alike):
+            return f"This {'opens' if allowed else 'closes'} most of the site to {them}."
         example = listed([next(iter(alike[0][1]))], width=60)
         return f"This {'opens' if allowed else 'closes'} part of the site, such as {example}, to {them}."
 
@@ -155,6 +158,11 @@ def by_cause(old: Document, new: Document, changes: Iterable[Change]) -> tuple[A
         effect = _effect(one, tuple(paths), "*" in crawlers, gist(one.allowed, one.everywhere))
         audiences.setdefault(frozenset(crawlers), (tuple(crawlers), []))[1].append(effect)
     return tuple(Affected(names, who(names), tuple(effects)) for names, effects in audiences.values())
+
+
+def _flips_any_page(old: Document, new: Document, name: str) -> bool:
+    agent = identify(name)
+    return all(old.allows(agent, path)[0] != new.allows(agent, path)[0] for path in ("/", _ANY_PAGE))
 
 
 def _cited(rule: Rule) -> str:
@@ -211,7 +219,12 @@ def _general_signal(settings: Sequence[SettingChange]) -> str | None:
 
 
 def _all_but(spared: list[str]) -> str:
-    return f"every crawler except {listed(major_first(spared), 3)}" if spared else "every crawler"
+    whole = (
+        "Googlebot and every other crawler"
+        if len(spared) > 3 and "Googlebot" not in spared
+        else "every crawler"
+    )
+    return f"{whole} except {listed(major_first(spared), 3)}" if spared else whole
 
 
 def whom(names: Sequence[str]) -> str:

@@ -21,12 +21,13 @@ from .result import LiveCheck
 
 _LINES_LISTED = 40
 _WAIT = "Check where the file went, and clear your site's or CDN's cache."
-_Arrival = Literal["new", "old", "old with more", "cut", "other"]
+_Arrival = Literal["new", "old", "old with more", "cut", "other policy", "other"]
 _OPENINGS: dict[_Arrival, str] = {
     "new": "Changed on the way.",
     "old": "Not yet: the site still serves the old file.",
     "old with more": "Not yet: the site still serves the old file, with lines added.",
     "cut": "Not yet: the site serves only the start of your file. Upload it again.",
+    "other policy": "Not yet: the site serves a file with another policy, such as an earlier download.",
     "other": "Not yet: the site serves another file.",
 }
 
@@ -69,7 +70,9 @@ def _compare(served: Robots, new: Robots, old: bytes | None) -> LiveCheck:
     added, missing = _only_in(found, wanted), _only_in(wanted, found)
     sentences = [_OPENINGS[arrival], _how(len(added), len(missing))]
     if added and (managed := managed_parts(document_of(served))):
-        sentences.append(f"Cloudflare adds its {managed[0].switch}.")
+        sentences.append(f"Cloudflare adds its {managed[0].switch}, which its dashboard can turn off.")
+    elif arrival in ("old with more", "other") and _directives(added):
+        sentences.append("Unless a CDN adds those lines, uploading your file would remove them.")
     has_arrived = arrival == "new"
     sentences.append(difference.effect if has_arrived else _still(difference))
     return LiveCheck(
@@ -92,10 +95,12 @@ def _arrival(served: Robots, new: Robots, old: bytes | None) -> _Arrival:
         shows_edit = _shows_edit(own, was, meant)
     if shows_edit and served.policy in (None, new.policy):
         return "new"
-    if was is None or _only_in(_directives(was), own):
-        return "other"
     if own == was:
         return "old"
+    if served.policy not in (None, new.policy):
+        return "other policy"
+    if was is None or _only_in(_directives(was), own):
+        return "other"
     return "cut" if b"\n".join(meant).startswith(b"\n".join(own)) else "old with more"
 
 

@@ -108,7 +108,7 @@ def _notes(choice: Choice, plan: Plan) -> Iterator[str]:
     if not plan.names:
         yield "These rules refuse nobody."
     if tokens := choice.control_tokens:
-        yield f"{subject(tokens, 'is', 'are', 10)} left out, because a control token sends no requests."
+        yield f"{subject(tokens, 'is', 'are', 10)} left out, because no request comes under such a name."
     if free := [name for name in choice.senders if name not in plan.names]:
         yield f"The file closes nothing to {listed(free)}. To change that, block them in the file."
     if choice.passed_over:

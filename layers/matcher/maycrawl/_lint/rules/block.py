@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..registry import Finding, Scope, Subject, rule
 
-_APPLY = "Apply the policy again, as maycrawl fix --write does, and publish the file."
+_APPLY = "Apply the policy again, on the page or with maycrawl fix --write, and publish the file."
 
 
 @rule("policy-damaged", Scope.BLOCK)
@@ -18,7 +18,12 @@ def policy_damaged(file: Subject) -> Iterator[Finding]:
 def policy_edited(file: Subject) -> Iterator[Finding]:
     """The policy's block was edited by hand, or a new line has joined a group by mistake."""
     for line, text in file.block().edits:
-        yield Finding(line, "error", text, "Then write the block anew, as maycrawl fix --write --force does.")
+        yield Finding(
+            line,
+            "error",
+            text,
+            "Then apply the policy again, on the page or with maycrawl fix --write --force.",
+        )
 
 
 @rule("policy-outdated", Scope.BLOCK)
