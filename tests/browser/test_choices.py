@@ -128,4 +128,4 @@ def test_a_block_that_was_edited_by_hand_is_overwritten_only_when_asked(page, ch
     press(page, "Take it all back")
     expect(page.locator("#fix-status")).to_contain_text('has "User-agent: Mine"')
     expect(page.locator("#fix-status")).not_to_contain_text("force")
-    assert made(page, "Go on all the same") == WORDPRESS
+    assert made(page, "Overwrite the block") == WORDPRESS

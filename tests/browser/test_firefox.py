@@ -74,9 +74,9 @@ def test_the_page_checks_repairs_fixes_and_matches_a_list(fox, gateway, site, fo
     shows(fox, "#edit", "No crawler's access changes")
     until(lambda: fox.value("!('stale' in document.body.dataset)"), "a current report")
     press(fox, BLOCK_TRAINING)
-    shows(fox, "#fix-result", "This blocks")
+    shows(fox, "#new-file", "This blocks")
     fox.ask("Refresh")
-    shows(fox, "#fix-result", "This blocks")
+    shows(fox, "#new-file", "This blocks")
     press(fox, "Download")
     saved, expected = folder / "robots.txt", maycrawl.fix(crlf + "# mine\r\n", block=["ai-training"]).data
     until(lambda: saved.exists() and saved.read_bytes() == expected, "the download")

@@ -202,3 +202,58 @@ def test_a_plan_that_was_stored_in_format_1_opens(page, gateway, publish):
     expect(page.locator("#fix-result")).to_contain_text(stored["made"]["fix"]["effect"])
     expect(page.get_by_label("Your platform")).to_have_value("Hugo")
     assert downloaded(page, "Download") == stored["draft"]["text"].encode()
+
+
+CLOUDFLARE = (
+    "# BEGIN Cloudflare Managed content\nUser-agent: GPTBot\nDisallow: /\n# END Cloudflare Managed "
+    "Content\n\n"
+)
+
+
+@pytest.mark.parametrize("after", [reply(WORDPRESS), reply(status=404), reply(CLOUDFLARE)], ids=range(3))
+def test_a_file_that_was_live_and_got_lost_is_offered_again_whole(page, gateway, publish, site, after):
+    publish(WORDPRESS)
+    page.goto(gateway.url + "?site=site.test#edit")
+    editor = page.get_by_label("Your robots.txt")
+    expect(editor).to_have_value(WORDPRESS)
+    editor.fill(LATER)
+    press(page, BLOCK_TRAINING)
+    wanted = downloaded(page, "Download")
+    expect(page.locator("#new-file")).to_contain_text("such as /new/")
+    expect(page.locator("#fix-result .plain-answer")).to_have_count(0)
+    publish(wanted)
+    assert live_state(page) == "live"
+    publish("")
+    site.pages["/robots.txt"] = after
+    page.goto(gateway.url + "?site=site.test")
+    expect(page.locator("#standing")).to_contain_text("not live yet")
+    assert downloaded(page, "Download") == wanted == maycrawl.fix(LATER, "ai-training").data
+
+
+def test_added_lines_that_defeat_the_plan_get_no_tick(planned, publish):
+    publish(NEW + "\nUser-agent: *\nDisallow: /\n")
+    planned.reload()
+    expect(planned.locator("#standing [data-kind=overruled]")).to_contain_text(
+        "closes most of the site to Googlebot"
+    )
+
+
+def test_cloudflares_lines_stay_out_of_a_repair_and_still_count_for_a_choice(page, gateway, publish):
+    faulty = WORDPRESS.replace("Disallow", "Disalow")
+    publish(CLOUDFLARE + faulty)
+    page.goto(gateway.url + "?site=site.test")
+    page.get_by_role("button", name="Repair line 7").first.click()
+    expect(page.get_by_label("Your robots.txt")).to_have_value(WORDPRESS)
+    page.get_by_text("Other choices").click()
+    page.get_by_role("checkbox", name="OpenAI").check()
+    press(page, "Make the new file")
+    expect(page.locator("#fix-result")).to_contain_text("Cloudflare's lines keep out GPTBot")
+
+
+def test_a_repair_in_the_sites_report_goes_into_the_plan(page, gateway, publish):
+    publish(WORDPRESS.replace("Disallow", "Disalow"))
+    page.goto(gateway.url + "?site=site.test")
+    press(page, BLOCK_TRAINING)
+    expect(page.locator("#new-file")).to_be_visible()
+    page.get_by_role("button", name="Repair line 2").first.click()
+    expect(page.get_by_label("Your robots.txt")).to_have_value(NEW)

@@ -71,13 +71,15 @@ def test_the_whole_way_on_a_phone_by_keyboard(
     expect(page.locator(f"#live-result [data-kind={outcome}]")).to_be_visible()
     expect(page.locator("#plain-answer")).to_contain_text("AI training is blocked")
     expect(page.locator("[data-purpose=ai-training]")).to_contain_text(f"All {len(TRAINERS)} blocked")
-    expect(page.locator("#standing")).to_contain_text("The page shows the site as it is now")
+    expect(page.locator("#standing")).to_contain_text(
+        "added lines change what it does" if added else "Your new file is live"
+    )
     if added:
         expect(page.locator("#live-result")).to_contain_text("This blocks the whole site for PetalBot.")
         expect(page.locator("#live-result ins")).to_have_text([f"+ {line}" for line in CDN.splitlines()])
 
     enter(page, "Write server rules")
-    expect(page.locator("#rules")).to_have_value(maycrawl.server_rules(added.encode() + new, "nginx").text)
+    expect(page.locator("#rules")).to_have_value(maycrawl.server_rules(new, "nginx").text)
     assert accessibility_faults(within=".intro") == []
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
@@ -122,7 +124,7 @@ def test_every_platform_has_steps_and_a_link(checked):
     ("old", "words"),
     [
         (WORDPRESS, None),
-        (maycrawl.fix(WORDPRESS, "seo").text, "First delete the old lines"),
+        (maycrawl.fix(WORDPRESS, "seo").text, "Delete the old lines"),
         (ROBOTS + "\nUser-agent: ClaudeBot\nAllow: /\n", "adding lines at the end cannot do that"),
     ],
     ids=["appended", "a second time", "set aside"],
@@ -139,7 +141,7 @@ def test_shopify_always_gets_its_lines_and_is_told_what_they_cannot_do(page, gat
     assert page.evaluate("navigator.clipboard.readText()").lstrip() == new[new.index("# BEGIN maycrawl 1") :]
     said = page.locator("#platform-steps").inner_text()
     assert [
-        one for one in ("First delete the old lines", "adding lines at the end cannot do that") if one in said
+        one for one in ("Delete the old lines", "adding lines at the end cannot do that") if one in said
     ] == ([words] if words else [])
 
 

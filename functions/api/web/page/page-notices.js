@@ -14,14 +14,23 @@ addNotices({
     "The site may have a file that we cannot see",
     "If the site has one, paste that here first, because a new file would replace its rules.",
   ],
-  "not-live": ["✎", "Your new file is not live yet", "This browser keeps your plan until you drop it."],
-  planned: ["✎", "You have a new file for this site", "This browser keeps your plan until you drop it."],
-  arrived: ["✓", "Your new file is live", "The page shows the site as it is now."],
-  "arrived-changed": [
-    "✓",
-    "Your new file has arrived, with lines added",
-    "The page shows the site as it is now.",
+  "not-live": [
+    "✎",
+    "Your new file is not live yet",
+    "This browser keeps your new file until you drop the plan.",
   ],
+  overruled: [
+    "≠",
+    "Your new file has arrived, but added lines change what it does",
+    "The live check below lists them.",
+  ],
+  planned: [
+    "✎",
+    "You have a new file for this site",
+    "This browser keeps your new file until you drop the plan.",
+  ],
+  arrived: ["✓", "Your new file is live", "The page shows the new state."],
+  "arrived-changed": ["✓", "Your new file has arrived, with lines added", "The page shows the new state."],
   "site-changed": ["↻", "The site's file has changed", ""],
   unkept: ["!", "This browser will not keep your plan", "Download the file before you leave the page."],
   "other-file": [

@@ -9,7 +9,7 @@ import { BASE, copyButton, element } from "../shared/site.js";
 import { addressedView, setAddress } from "./address.js";
 import { Draft } from "./editor/draft.js";
 import { Editor } from "./editor/editor.js";
-import { applied } from "./editor/file-text.js";
+import { applied, linesOf } from "./editor/file-text.js";
 import { llmsView, provenance } from "./extras-view.js";
 import { bytesIn, kindOf, onDrop, onlyOne, onPick } from "./files.js";
 import { Findings } from "./findings.js";
@@ -256,12 +256,24 @@ function edit(then = () => {}) {
 
 /** @param {Edit} one by the lines of the file that the report is about */
 function repair(one) {
-  const audited = mode === "site" ? visited?.checked.audit.robots.text : plan.draft.text;
+  const audited = (mode === "site" ? visited?.checked.audit.robots.text : plan.draft.text) ?? "";
+  const isOfSite = mode === "site";
+  /** @param {string} text */
+  const start = (text) => linesOf(text).slice(0, Math.max(one.line, one.end_line)).join("");
   edit(() => {
-    const { text, foreign } = plan.draft;
+    const { text, foreign, baseline } = plan.draft;
+    const cdn = (isOfSite && baseline?.cdn) || "";
+    const repaired = applied(cdn + text, one);
     if (foreign) element("editor-lock").focus();
-    else if (text === audited) editor.take(`Repaired line ${one.line}`, applied(text, one), one.safe);
-    else editor.refuse(notice("other-file"));
+    else if (start(cdn + text) !== start(audited) || !repaired.startsWith(cdn))
+      editor.refuse(notice("other-file"));
+    // Its effect was only proven for the very file that was checked.
+    else
+      editor.take(
+        `Repaired line ${one.line - linesOf(cdn).length}`,
+        repaired.slice(cdn.length),
+        one.safe && cdn + text === audited,
+      );
   });
 }
 
@@ -284,20 +296,25 @@ function drop() {
  * @param {boolean} [isForList] what to take them for where their content does not tell
  */
 function open(files, isForList = false) {
-  const toEditor = () => mode === "site" && setMode("paste");
   opening.run(
     async () => {
       const kind = await kindOf(files[0]);
       if (kind === "list" || (kind === "unclear" && isForList)) return null;
-      return Draft.of(files[0].name, await bytesIn(onlyOne(files), MAX_BODY_MIB));
+      const bytes = await bytesIn(onlyOne(files), MAX_BODY_MIB);
+      if (!bytes.length) throw new ApiError("unreadable-file", `${clip(files[0].name)} is empty.`);
+      return Draft.of(files[0].name, bytes);
     },
     (draft) => {
-      if (draft) return (toEditor(), editor.load(draft));
+      if (draft && mode === "site") setMode("paste");
+      if (draft) return editor.load(draft);
       urlsPanel.open(files);
       if (element("report").hidden)
         fill(element("status"), notice("list-kept", `${clip(files[0].name)} is kept.`));
     },
-    ({ code, message }) => (toEditor(), editor.refuse(notice(code, message))),
+    ({ code, message }) => {
+      if (mode === "site") fill(element("status"), notice(code, message)).focus();
+      else editor.refuse(notice(code, message));
+    },
   );
 }
 

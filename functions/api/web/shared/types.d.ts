@@ -384,6 +384,8 @@ export interface components {
             answer: components["schemas"]["Answer"];
             /** @description What the file's block records. Null where it has none that can be read. */
             policy: components["schemas"]["Policy"] | null;
+            /** @description How many of the file's first lines Cloudflare put before the site's own. */
+            cdn_lines: number;
             /** @description The report with the file's text. Its omitted speaks for the whole audit. */
             robots: components["schemas"]["AuditedFile"];
             /** @description An outline of llms.txt. Null for a posted file. */

@@ -1,6 +1,7 @@
 """The lines that Cloudflare puts before a site's own robots.txt."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from .document import Document
@@ -42,3 +43,10 @@ def managed_parts(document: Document) -> list[Managed]:
 
 def managed_lines(parts: list[Managed]) -> set[int]:
     return {number for part in parts if part.has_end for number in part.lines}
+
+
+def leading_lines(document: Document) -> int:
+    """How many of the file's first lines are Cloudflare's. The site's own file is the rest."""
+    numbers = managed_lines(managed_parts(document))
+    start = takewhile(lambda line: line.is_blank or line.number in numbers, document.lines if numbers else ())
+    return max((line.number for line in start if line.number in numbers), default=0)

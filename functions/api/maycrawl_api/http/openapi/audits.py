@@ -57,6 +57,7 @@ AUDITS: Json = {
             or_null(ref("Policy")),
             "What the file's block records. Null where it has none that can be read.",
         ),
+        cdn_lines=(INTEGER, "How many of the file's first lines Cloudflare put before the site's own."),
         robots=(
             ref("AuditedFile"),
             "The report with the file's text. Its omitted speaks for the whole audit.",

@@ -3,11 +3,12 @@
 import { ApiError } from "../../shared/api.js";
 import { clip } from "../../shared/dom.js";
 import { bytesOf, decoded, isBinary } from "./encoding.js";
-import { undone } from "./file-text.js";
+import { linesOf, undone } from "./file-text.js";
 
 /**
  * @typedef {import("../../shared/checked.js").Checked} Checked
- * @typedef {{name: string, text: string, checked?: Checked, isPasted?: boolean}} Baseline
+ * @typedef {{name: string, text: string, checked?: Checked, isPasted?: boolean, cdn?: string}} Baseline `cdn`
+ *   has the lines that Cloudflare serves before `text`
  * @typedef {{title: string, before: string, after: string, isSafe: boolean}} Step
  */
 
@@ -64,11 +65,11 @@ export class Draft {
     const { url, text, base64 } = checked.audit.robots;
     const lack = Draft.lackIn(checked);
     if (lack) throw new ApiError("uneditable", `${lack} Paste your own copy, or use the command line.`);
-    return Draft.of(
-      url ?? "",
-      base64 ? bytesOf(atob(base64)) : new TextEncoder().encode(text ?? ""),
-      checked,
-    );
+    if (base64) return Draft.of(url ?? "", bytesOf(atob(base64)), checked);
+    const [lines, count] = [linesOf(text ?? ""), checked.audit.cdn_lines];
+    const draft = new Draft({ text: lines.slice(count).join("") });
+    draft.baseline = { name: url ?? "", text: draft.text, checked, cdn: lines.slice(0, count).join("") };
+    return draft;
   }
 
   /** @param {{text: string, isSaved: boolean, baseline: Baseline | null}} stored as `toJSON` gave it */

@@ -98,6 +98,7 @@ export class Editor {
     this.#area.readOnly = Boolean(foreign);
     element("start").hidden = Boolean(text || foreign);
     element("clear").hidden = !element("start").hidden;
+    element("cdn-note").hidden = !this.draft.baseline?.cdn;
     this.gutter.follow();
     this.refuse(null);
     const convert = () => (this.draft.convert(), this.#onChange(0), this.#area.focus());

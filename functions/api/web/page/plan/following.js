@@ -24,11 +24,12 @@ export function checkLive(site, { text, previous }) {
 /**
  * @param {string} from
  * @param {Wish} wish
+ * @param {string} [cdn] Cloudflare's lines. The new file leaves them out, and says where they would overrule it.
  * @returns {Promise<import("./plan.js").Making>}
  */
-export async function making(from, wish) {
+export async function making(from, wish, cdn = "") {
   /** @type {Fix} */
-  const fix = await call(BASE, "v1/fix", { json: { robots: from, ...wish } });
+  const fix = await call(BASE, "v1/fix", { json: { robots: cdn + from, ...wish } });
   if (fix.text === null) throw new ApiError("fix-refused", "The new file is too large to send back.");
   return { from, wish, fix };
 }
@@ -58,23 +59,29 @@ export async function visit(plan, audit) {
  * @returns {Promise<string>} the obstacle, if any
  */
 async function follow(plan, checked, check) {
-  const { robots, policy, summary } = checked.audit;
+  const { policy, summary } = checked.audit;
   const served = Draft.lackIn(checked) ? new Draft({ text: "" }) : Draft.ofSite(checked);
-  const isSame = served.baseline?.text === plan.draft.baseline?.text;
+  const isSame = () => served.baseline?.text === plan.draft.baseline?.text;
+  if (isSame() && plan.draft.baseline) plan.draft.baseline.cdn = served.baseline?.cdn;
   if (!check) {
-    if (!isSame) plan.startFrom(served, policy);
+    if (!isSame()) plan.startFrom(served, policy);
     return "";
   }
   const hasArrived =
     check.state === "live" || (check.state === "changed" && !check.missing.length && plan.hasWork);
-  if (hasArrived && served.baseline && (plan.hasWork || !isSame)) return (finish(plan, served, policy), "");
+  if (hasArrived && served.baseline && (plan.hasWork || !isSame())) return (plan.finish(served, policy), "");
   // An outage, a challenge or a file that is deleted before the upload is nothing to start again from.
-  if (isSame || !served.baseline || robots.is_absent || !summary.search.is_policy) return "";
-  if (!plan.hasWork && (policy || !plan.policy)) {
-    plan.startFrom(served, policy);
-    plan.news = "It is no longer the one that your plan made. The page shows it as it is now.";
-    return "";
+  const hasFile = served.text.trim() && summary.search.is_policy;
+  if (!plan.hasWork && !isSame() && check.state !== "unknown") {
+    const isUndone = !hasFile || (plan.policy ? !policy : served.text === plan.published?.previous);
+    if (check.state === "not-yet" && isUndone) plan.resume();
+    else {
+      plan.startFrom(served, policy);
+      plan.news = "It is no longer the one that your plan made. The page shows it as it is now.";
+      return "";
+    }
   }
+  if (isSame() || !hasFile) return "";
   if (check.state !== "not-yet")
     return "It has your edit, but lacks some of your lines. If you took those out, another upload would bring them back.";
   const own = editsOn(served.text, plan);
@@ -87,17 +94,6 @@ async function follow(plan, checked, check) {
     if (!(error instanceof ApiError) || error.mayPass) throw error;
     return `Your plan cannot be applied to the new one: ${error.fault?.reason ?? error.message}`;
   }
-}
-
-/**
- * @param {Plan} plan
- * @param {Draft} served
- * @param {Policy | null} policy
- */
-function finish(plan, served, policy) {
-  const { publication } = plan;
-  plan.startFrom(served, policy);
-  plan.published = publication;
 }
 
 /**
@@ -121,10 +117,12 @@ export async function restart(plan, checked, own) {
   const [served, { policy }, { text }] = [Draft.ofSite(checked), checked.audit, plan.draft];
   const from = own ?? served.editable;
   const wish = plan.policy ? { policy: plan.policy } : plan.making?.wish.remove && { remove: true };
-  const made = wish && (await making(from, wish));
+  const made = wish && (await making(from, wish, served.baseline?.cdn));
   if (plan.draft.text !== text) return;
   const isReplaced = made && policy && JSON.stringify(policy) !== JSON.stringify(made.fix.policy);
+  const { isUnderWay } = plan;
   plan.startFrom(served, policy);
+  plan.isUnderWay = isUnderWay;
   if (from !== served.text) served.take("Carried your edits over", from, false);
   if (made) plan.take(made);
   const outcome = served.text === text ? "which gives the same file as before" : "so take the file again";

@@ -2,7 +2,10 @@
 
 import { Draft } from "../editor/draft.js";
 
-/** @typedef {{from: string, wish: Wish, fix: Fix}} Making */
+/**
+ * @typedef {{from: string, wish: Wish, fix: Fix}} Making
+ * @typedef {{from?: string, wish: Wish, fix: Omit<Fix, "text">}} Made a making, less the texts that the draft has
+ */
 
 export class Plan {
   /** Its baseline is the file as the site served it, or as it was pasted. */
@@ -13,7 +16,7 @@ export class Plan {
   choices = null;
   /** The owner has gone on to the steps. */
   isUnderWay = false;
-  /** The file that was seen to arrive. The draft is then the site's own. @type {Publication | null} */
+  /** The file that was seen to arrive. The draft is then the site's own. @type {(Publication & {made: Made | null}) | null} */
   published = null;
   /** What happened to the plan that its owner did not do, until they take the file again. */
   news = "";
@@ -82,27 +85,61 @@ export class Plan {
     if (this.hasWork) this.published = null;
   }
 
+  /**
+   * The current file has arrived.
+   * @param {Draft} served
+   * @param {Policy | null} policy
+   */
+  finish(served, policy) {
+    const { publication } = this;
+    const published = this.hasWork && publication ? { ...publication, made: this.#packed } : this.published;
+    this.startFrom(served, policy);
+    this.published = published;
+  }
+
+  /** The site has lost the file that had arrived, so that is the current one again. */
+  resume() {
+    if (!this.published) return;
+    const { text, previous, made } = this.published;
+    const baseline =
+      previous === undefined ? null : { name: this.draft.baseline?.name ?? "", text: previous };
+    this.startFrom(Draft.restored({ text, baseline, isSaved: true }), this.policy);
+    this.#unpack(made);
+  }
+
   drop() {
     this.startFrom(new Draft({ text: "" }), null);
     [this.choices, this.address] = [null, ""];
   }
 
-  /** Format 1. A large file is in it as few times as can be. */
+  /** Format 1. */
   toJSON() {
-    const { policy, choices, isUnderWay, published, news, platform, address, making, draft } = this;
-    const made = making && {
-      from: making.from === draft.baseline?.text ? undefined : making.from,
-      wish: making.wish,
-      fix: { ...making.fix, text: undefined, changes: [] },
-    };
-    return { draft, made, policy, choices, isUnderWay, published, news, platform, address };
+    const { policy, choices, isUnderWay, published, news, platform, address, draft } = this;
+    return { draft, made: this.#packed, policy, choices, isUnderWay, published, news, platform, address };
   }
 
   /** @param {any} stored as `toJSON` gave it */
   restore({ draft, made, ...rest }) {
     this.draft = Draft.restored(draft);
-    const { text, baseline } = this.draft;
-    this.#made = made && { from: baseline?.text, ...made, fix: { ...made.fix, text } };
+    this.#unpack(made);
     Object.assign(this, rest);
+  }
+
+  /** A large file is stored as few times as can be. @returns {Made | null} */
+  get #packed() {
+    if (!this.making) return null;
+    const { from, wish, fix } = this.making;
+    const short = { ...fix, text: undefined, changes: [] };
+    return { from: from === this.draft.baseline?.text ? undefined : from, wish, fix: short };
+  }
+
+  /** @param {Made | null} made */
+  #unpack(made) {
+    const { text, baseline } = this.draft;
+    this.#made = made && {
+      from: made.from ?? baseline?.text ?? "",
+      wish: made.wish,
+      fix: { ...made.fix, text },
+    };
   }
 }

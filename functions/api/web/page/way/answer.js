@@ -86,7 +86,8 @@ function mainButton(audit, plan, isOutdated, { make, choose }) {
   /** @param {Policy} policy */
   const whom = ({ block, allow, section, signal }) => [block, allow, section, signal].join("|");
   if (step && !plan.policy && whom(chosen) === whom(step)) {
-    const place = (chosen.paths || chosen.except) && `This closes only ${where(chosen)}. `;
+    const place =
+      (chosen.paths || chosen.except) && `This closes ${chosen.paths ? "only " : ""}${where(chosen)}. `;
     return [button(step.label, make, "primary"), h("p", { class: "quiet" }, place, step.cost)];
   }
   if (plan.choices) return [button("Apply my choices", make, "primary")];

@@ -33,8 +33,12 @@ export function showNewFile(plan, isEditing) {
   if (making === shown) return;
   shown = making;
   const fix = making?.fix;
-  const isChanged = fix && fix.text !== making.from;
-  const { onName = [], other = [] } = Object.groupBy(fix?.notes ?? [], (note) =>
+  // After an edit by hand, this is only part of the change, and the whole is shown instead.
+  const isChanged = fix && fix.text !== making.from && !plan.isHandEdited;
+  // The first note then says that nothing was changed.
+  const isIdle = fix && !fix.changed && !fix.unmet.length && hasWork;
+  const notes = fix?.notes.slice(isIdle ? 1 : 0) ?? [];
+  const { onName = [], other = [] } = Object.groupBy(notes, (note) =>
     note.includes(PREFERENCE_GROUP) ? "onName" : "other",
   );
   fill(

@@ -62,7 +62,7 @@ function linesView(name, old, text) {
   area.value = lines.trimStart();
   return [
     BLOCK.test(old) &&
-      h("p", {}, "First delete the old lines from “# BEGIN maycrawl” to “# END maycrawl” in the template."),
+      h("p", {}, "Delete the old lines from “# BEGIN maycrawl” to “# END maycrawl” in the template."),
     !onlyAppends &&
       warning(
         `Your file also changes lines that ${name} builds, and adding lines at the end cannot do that. ` +
@@ -76,6 +76,7 @@ function linesView(name, old, text) {
         { class: "changed-lines" },
         others.slice(0, 20).map((line) => h("ins", {}, line.trimEnd())),
       ),
+    Boolean(area.value) && h("p", {}, "Add these lines at the end of the template."),
     Boolean(area.value) && area,
     Boolean(area.value) && copyButton("Copy only the new lines", () => lines),
   ];

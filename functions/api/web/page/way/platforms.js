@@ -21,7 +21,7 @@ export const PLATFORMS = [
     steps: [
       "Shopify builds the file from a template. Under Online Store › Themes, choose Edit code.",
       "Open `templates/robots.txt.liquid`. If there is none, add a new template for robots.txt.",
-      "Add the lines below at its end. Keep the Liquid that is there, so that Shopify can update its own rules.",
+      "Keep the Liquid that is there, so that Shopify can update its own rules.",
     ],
     docs: "https://shopify.dev/themes/architecture/templates/robots-txt-liquid",
   },

@@ -13,10 +13,11 @@ import { unkept } from "../plan/store.js";
 export function showStanding(plan, { check, obstacle, isEditing }, { keep, drop, restart }) {
   const { site, hasWork, published, choices, news } = plan;
   const kind = site && (hasWork || published) && kindOf(check, hasWork);
-  const subject = isEditing ? "your new file" : "the file that the site serves now";
+  const subject = isEditing ? "your new file" : "the old file";
   const remarks = [
     choices && "Your latest choices are not applied yet.",
     hasWork && `The answer below is about ${subject}.`,
+    kind === "overruled" && check?.diff?.effect,
     !hasWork && check?.doubts.find(({ code }) => code === "cached-copy")?.message,
   ];
   fill(
@@ -41,5 +42,6 @@ export function showStanding(plan, { check, obstacle, isEditing }, { keep, drop,
 function kindOf(check, hasWork) {
   if (check?.state === "not-yet" || (hasWork && !check)) return "not-live";
   if (hasWork || !check || check.state === "unknown") return "planned";
-  return check.state === "live" ? "arrived" : "arrived-changed";
+  if (!check.diff) return "arrived";
+  return check.diff.equivalent && !check.diff.other_changes.length ? "arrived-changed" : "overruled";
 }

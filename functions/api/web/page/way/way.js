@@ -156,7 +156,11 @@ export class Way {
           throw new ApiError("no-choice", "Choose whom to block or to let in, a signal or a sitemap.");
         const [from, { text }] = [await this.#startingText(plan), plan.draft];
         const force = given?.force || (plan.making?.from === from && plan.making.wish.force);
-        const made = await making(from, { ...(policy ? { policy } : { remove: true }), force });
+        const made = await making(
+          from,
+          { ...(policy ? { policy } : { remove: true }), force },
+          plan.draft.baseline?.cdn,
+        );
         if (!isWanted()) return;
         if (plan.draft.text !== text) throw new ApiError("file-changed", "It was edited in the meantime.");
         plan.take(made);
@@ -220,7 +224,7 @@ export class Way {
         code,
         fault.reason,
         button("Open the editor", this.#page.edit),
-        force && button("Go on all the same", force),
+        force && button("Overwrite the block", force),
       );
     if (code === "invalid-parameter") return noticeBox(code, ["✎", "Check your choices"], [error.message]);
     return errorNotice(error, retry, code === "uneditable" && button("Open the editor", this.#page.paste));

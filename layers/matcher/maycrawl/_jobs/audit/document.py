@@ -9,6 +9,7 @@ from ..._base.size_limit import Json, SizeLimit
 from ..._base.values import DEFAULT_USER_AGENT, Question
 from ..._core.dialects import DIALECTS
 from ..._core.doubts import question_doubts
+from ..._core.managed import leading_lines
 from ..._robots import document_of
 from ..lint.document import fixed_report, groups_json
 from .answer import COSTS
@@ -36,6 +37,7 @@ def audit_json(
         "doubts": plain(doubts),
         "missed": plain(audit.missed),
         "policy": _policy_json(audit),
+        "cdn_lines": leading_lines(document_of(robots)),
         "robots": report,
         "llms": llms,
         "crawlers": [_row(row, limit) for row in audit.crawlers],
