@@ -48,6 +48,7 @@ def test_the_widget_checks_a_site_and_reads_a_saved_report(fox, gateway, site, a
     shows(fox, "[data-token=ClaudeBot]", "Line 5", saved)
     type_into(fox, "form input", "site.test" + ENTER, live)
     shows(fox, "[data-purpose=ai-training]", f"1 of {len(TRAINERS)} blocked", live)
+    assert fox.value(f"getComputedStyle({found('.frame', live)}).backgroundColor") == "lch(100 0 0)"
     type_into(fox, "[part=path] input", "/admin/x", live)
     shows(fox, "[data-token=ClaudeBot]", "Line 5", live)
 

@@ -9,7 +9,6 @@ import { BASE, copyButton, element } from "../shared/site.js";
 import { addressedView, setAddress } from "./address.js";
 import { Draft } from "./editor/draft.js";
 import { Editor } from "./editor/editor.js";
-import { applied, linesOf } from "./editor/file-text.js";
 import { llmsView, provenance } from "./extras-view.js";
 import { bytesIn, kindOf, onDrop, onlyOne, onPick } from "./files.js";
 import { Findings } from "./findings.js";
@@ -256,25 +255,9 @@ function edit(then = () => {}) {
 
 /** @param {Edit} one by the lines of the file that the report is about */
 function repair(one) {
-  const audited = (mode === "site" ? visited?.checked.audit.robots.text : plan.draft.text) ?? "";
   const isOfSite = mode === "site";
-  /** @param {string} text */
-  const start = (text) => linesOf(text).slice(0, Math.max(one.line, one.end_line)).join("");
-  edit(() => {
-    const { text, foreign, baseline } = plan.draft;
-    const cdn = (isOfSite && baseline?.cdn) || "";
-    const repaired = applied(cdn + text, one);
-    if (foreign) element("editor-lock").focus();
-    else if (start(cdn + text) !== start(audited) || !repaired.startsWith(cdn))
-      editor.refuse(notice("other-file"));
-    // Its effect was only proven for the very file that was checked.
-    else
-      editor.take(
-        `Repaired line ${one.line - linesOf(cdn).length}`,
-        repaired.slice(cdn.length),
-        one.safe && cdn + text === audited,
-      );
-  });
+  const audited = (isOfSite ? visited?.checked.audit.robots.text : plan.draft.text) ?? "";
+  edit(() => editor.repair(one, audited, (isOfSite && plan.draft.baseline?.cdn) || ""));
 }
 
 function startFile() {

@@ -6,7 +6,7 @@ import { notice } from "../../shared/notices.js";
 import { element } from "../../shared/site.js";
 import { Comparison } from "./comparison.js";
 import { Draft } from "./draft.js";
-import { asShown, difference, retyped } from "./file-text.js";
+import { applied, asShown, difference, linesOf, retyped } from "./file-text.js";
 import { Gutter } from "./gutter.js";
 
 const STEP_LINES_SHOWN = 8;
@@ -85,6 +85,23 @@ export class Editor {
     this.#onChange(0);
     this.gutter.scrollTo(line);
     element("undo").focus();
+  }
+
+  /**
+   * It applies only where the draft is the audited file, as far as the edit reaches.
+   * @param {Edit} edit
+   * @param {string} audited the file whose lines it counts
+   * @param {string} cdn the lines at that file's start which are no part of the draft
+   */
+  repair(edit, audited, cdn) {
+    if (this.draft.foreign) return element("editor-lock").focus();
+    const [text, reach] = [cdn + this.draft.text, Math.max(edit.line, edit.end_line)];
+    const [ours, theirs] = [text, audited].map((one) => linesOf(one).slice(0, reach).join(""));
+    const repaired = applied(text, edit);
+    if (ours !== theirs || !repaired.startsWith(cdn)) return this.refuse(notice("other-file"));
+    // Its effect was proven only for the very file that was audited.
+    const isSafe = edit.safe && text === audited;
+    this.take(`Repaired line ${edit.line - linesOf(cdn).length}`, repaired.slice(cdn.length), isSafe);
   }
 
   /** @param {Child} message why a file was not opened */

@@ -73,18 +73,27 @@ async function follow(plan, checked, check) {
   // An outage, a challenge or a file that is deleted before the upload is nothing to start again from.
   const hasFile = served.text.trim() && summary.search.is_policy;
   if (!plan.hasWork && !isSame() && check.state !== "unknown") {
-    const isUndone = !hasFile || (plan.policy ? !policy : served.text === plan.published?.previous);
-    if (check.state === "not-yet" && isUndone) plan.resume();
+    const lacksEdit = !hasFile || (plan.policy ? !policy : served.text === plan.published?.previous);
+    if (check.state === "not-yet" && lacksEdit) plan.resume();
     else {
       plan.startFrom(served, policy);
       plan.news = "It is no longer the one that your plan made. The page shows it as it is now.";
-      return "";
     }
   }
-  if (isSame() || !hasFile) return "";
+  return isSame() || !hasFile ? "" : carryOver(plan, checked, check);
+}
+
+/**
+ * Applies an open plan to a file other than the one that it was made from.
+ * @param {Plan} plan
+ * @param {Checked} checked
+ * @param {LiveCheck} check
+ * @returns {Promise<string>} the obstacle, if any
+ */
+async function carryOver(plan, checked, check) {
   if (check.state !== "not-yet")
     return "It has your edit, but lacks some of your lines. If you took those out, another upload would bring them back.";
-  const own = editsOn(served.text, plan);
+  const own = editsOn(Draft.ofSite(checked).text, plan);
   if (own === null)
     return "Your edits by hand cannot be carried over to it, so uploading your file would undo that change.";
   try {
