@@ -1067,7 +1067,7 @@ export interface components {
         RulesRequest: {
             /** @description The file's text. */
             robots: string;
-            /** @description The server. Give it in the query or the body. */
+            /** @description The server. It is required, in the query or the body. */
             for?: ("nginx" | "apache" | "caddy" | "worker") | null;
             /** @description The crawlers to refuse. Purposes (ai-training, ai-search, ai-user-fetch, search, ads, preview, seo, other) or crawlers' names. The default is those that the file's policy blocks, and those that it restricts by name, search and previews aside. */
             user_agent?: string[] | null;
@@ -1147,7 +1147,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description The gateway refuses an address of this length. Use a JSON body. */
+            /** @description the gateway refuses an address of this length, so use a JSON body */
             414: {
                 headers: {
                     [name: string]: unknown;
@@ -1271,7 +1271,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description The gateway refuses an address of this length. Use a JSON body. */
+            /** @description the gateway refuses an address of this length, so use a JSON body */
             414: {
                 headers: {
                     [name: string]: unknown;
@@ -1382,7 +1382,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description The gateway refuses an address of this length. Use a JSON body. */
+            /** @description the gateway refuses an address of this length, so use a JSON body */
             414: {
                 headers: {
                     [name: string]: unknown;
@@ -1488,7 +1488,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description The gateway refuses an address of this length. Use a JSON body. */
+            /** @description the gateway refuses an address of this length, so use a JSON body */
             414: {
                 headers: {
                     [name: string]: unknown;
@@ -1608,7 +1608,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description The gateway refuses an address of this length. Use a JSON body. */
+            /** @description the gateway refuses an address of this length, so use a JSON body */
             414: {
                 headers: {
                     [name: string]: unknown;
@@ -1713,7 +1713,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description The gateway refuses an address of this length. Use a JSON body. */
+            /** @description the gateway refuses an address of this length, so use a JSON body */
             414: {
                 headers: {
                     [name: string]: unknown;
@@ -1830,7 +1830,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description The gateway refuses an address of this length. Use a JSON body. */
+            /** @description the gateway refuses an address of this length, so use a JSON body */
             414: {
                 headers: {
                     [name: string]: unknown;
@@ -1958,7 +1958,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description The gateway refuses an address of this length. Use a JSON body. */
+            /** @description the gateway refuses an address of this length, so use a JSON body */
             414: {
                 headers: {
                     [name: string]: unknown;
@@ -2011,7 +2011,7 @@ export interface operations {
     serverRules: {
         parameters: {
             query?: {
-                /** @description The server. Give it in the query or the body. */
+                /** @description The server. It is required, in the query or the body. */
                 for?: "nginx" | "apache" | "caddy" | "worker";
                 /** @description The crawlers to refuse. Purposes (ai-training, ai-search, ai-user-fetch, search, ads, preview, seo, other) or crawlers' names. The default is those that the file's policy blocks, and those that it restricts by name, search and previews aside. */
                 user_agent?: string[];
@@ -2082,7 +2082,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description The gateway refuses an address of this length. Use a JSON body. */
+            /** @description the gateway refuses an address of this length, so use a JSON body */
             414: {
                 headers: {
                     [name: string]: unknown;
@@ -2158,7 +2158,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description The gateway refuses an address of this length. Use a JSON body. */
+            /** @description the gateway refuses an address of this length, so use a JSON body */
             414: {
                 headers: {
                     [name: string]: unknown;

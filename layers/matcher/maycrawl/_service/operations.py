@@ -136,7 +136,10 @@ _FIX: dict[str, Field] = {
     "force": (FLAG, "Overwrite an edit by hand inside the block."),
 }
 _RULES: dict[str, Field] = {
-    "for": (one_of(["nginx", "apache", "caddy", "worker"]), "The server. Give it in the query or the body."),
+    "for": (
+        one_of(["nginx", "apache", "caddy", "worker"]),
+        "The server. It is required, in the query or the body.",
+    ),
     "user_agent": (
         TEXTS,
         f"The crawlers to refuse. {_WHO} The default is those that the file's policy blocks, and those that "

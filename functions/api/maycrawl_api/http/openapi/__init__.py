@@ -61,7 +61,7 @@ def _responses(operation: Operation) -> Json:
     for status, codes in by_status.items():
         problem = {"application/problem+json": {"schema": ref("Problem")}}
         responses[str(status)] = {"description": ", ".join(codes), "content": problem}
-    responses["414"] = {"description": "The gateway refuses an address of this length. Use a JSON body."}
+    responses["414"] = {"description": "the gateway refuses an address of this length, so use a JSON body"}
     for refusal in ("429", "503"):
         responses[refusal]["headers"] = _headers("Retry-After")
     responses["200"]["headers"] = _headers(*list(_HEADERS)[1:])

@@ -13,7 +13,7 @@ import { unkept } from "../plan/store.js";
 export function showStanding(plan, { check, obstacle, isEditing }, { keep, drop, restart }) {
   const { site, hasWork, published, choices, news } = plan;
   const kind = site && (hasWork || published) && kindOf(check, hasWork);
-  const subject = isEditing ? "your new file" : "the old file";
+  const subject = isEditing ? "your new file" : "what the site serves now";
   const remarks = [
     choices && "Your latest choices are not applied yet.",
     hasWork && `The answer below is about ${subject}.`,
