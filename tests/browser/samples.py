@@ -2,9 +2,13 @@
 
 from playwright.sync_api import expect
 
+import maycrawl
+from tests.support.data import WORDPRESS
 from tests.support.site import reply
 
 BLOCK_TRAINING = "Block AI training, keep search"
+NEW = maycrawl.fix(WORDPRESS, "ai-training").text
+LATER = WORDPRESS.replace("Allow:", "Disallow: /new/\nAllow:")
 
 ROBOTS = """\
 User-agent: *

@@ -5,11 +5,9 @@ from playwright.sync_api import expect
 
 import maycrawl
 from maycrawl import PolicySection, SitePolicy
-from tests.browser.samples import BLOCK_TRAINING, downloaded, press
+from tests.browser.samples import BLOCK_TRAINING, LATER, NEW, downloaded, press
 from tests.support.data import WORDPRESS
 
-NEW = maycrawl.fix(WORDPRESS, "ai-training").text
-LATER = WORDPRESS.replace("Allow:", "Disallow: /new/\nAllow:")
 OPENAI = ("GPTBot", "OAI-SearchBot", "ChatGPT-User")
 
 

@@ -6,12 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 import maycrawl
-from tests.browser.samples import BLOCK_TRAINING, downloaded, paste, press
+from tests.browser.samples import BLOCK_TRAINING, LATER, NEW, downloaded, paste, press
 from tests.support.data import ROOT, WORDPRESS
 from tests.support.site import reply
-
-NEW = maycrawl.fix(WORDPRESS, "ai-training").text
-LATER = WORDPRESS.replace("Allow:", "Disallow: /new/\nAllow:")
 
 
 @pytest.fixture

@@ -206,6 +206,15 @@ def select(word: str, named: Container[str] = ()) -> tuple[str, ...]:
     return (word,)
 
 
+def covered_by(word: str, named: Container[str], include_unconfirmed: bool) -> tuple[str, ...]:
+    """What `select` gives, and the names that third parties report for a purpose."""
+    return select(word, named) + (unconfirmed(word.lower()) if include_unconfirmed else ())
+
+
+def is_known(name: str) -> bool:
+    return name.lower() in by_token() or name.lower() in other_names()
+
+
 def purpose_of(name: str) -> str | None:
     """As the operator states it, or else as third parties report it."""
     if crawler := by_token().get(name.lower()):

@@ -11,10 +11,9 @@ from .._catalog import (
     TRAINING_PREFERENCE,
     USES_OF,
     by_token,
+    covered_by,
     crawlers,
     purpose_of,
-    select,
-    unconfirmed,
 )
 from .._core.document import Document
 from .._core.signals import CONTENT_SIGNAL
@@ -130,7 +129,7 @@ def _names_in(own: Document, policy: SitePolicy, word: str) -> tuple[str, ...]:
     if word == EVERYONE:
         words = {one for section in policy.all_sections for one in section.block} - {EVERYONE}
         return (*everyone(own, own), *(name for one in sorted(words) for name in _names_in(own, policy, one)))
-    return select(word, own.names) + (unconfirmed(word) if policy.include_unconfirmed else ())
+    return covered_by(word, own.names, policy.include_unconfirmed)
 
 
 def _family_of(word: str) -> list[str]:

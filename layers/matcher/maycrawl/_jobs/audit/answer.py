@@ -89,8 +89,7 @@ def _training(stances: Mapping[str, Stance], objection: Preference | None) -> st
         blocks = f"only {kept_out} of {total} known training crawlers" if kept_out else "none of them"
         return (
             f"AI crawlers can read this site. Line {objection.line} asks them not to train on it, but the "
-            "file "
-            f"blocks {blocks}."
+            f"file blocks {blocks}."
         )
     if len(inside) == total:
         return f"AI companies may train on this site: all {total} known training crawlers are let in."

@@ -16,10 +16,9 @@ from ..._core.document import Document
 from ..._core.matcher import RuleSet
 from ..._proof.access import Surveyor
 from ..._proof.changes import Change, everyone
-from ..._proof.reasoning import WORK_BUDGET, Reasoner
+from ..._proof.reasoning import EVERY_PATH, WORK_BUDGET, Reasoner
 from ..._proof.settings import SettingChange
 
-_ANY_PAGE = "/some-section/some-page"
 _EXAMPLES_TOLD = 3
 _COMPANIONS_ASKED = 5
 _SETTINGS = {
@@ -148,7 +147,10 @@ def by_cause(old: Document, new: Document, changes: Iterable[Change]) -> tuple[A
         them = _all_but(exceptions()) if "*" in names else whom(list(names))
         if everywhere:
             return f"This {'opens the whole site to' if allowed else 'blocks the whole site for'} {them}."
-        if all("/" in paths and _flips_any_page(old, new, next(iter(crawlers))) for crawlers, paths in alike):
+        if all(
+            "/" in paths and _flips_ordinary_pages(old, new, next(iter(crawlers)))
+            for crawlers, paths in alike
+        ):
             return f"This {'opens' if allowed else 'closes'} most of the site to {them}."
         example = listed([next(iter(alike[0][1]))], width=60)
         return f"This {'opens' if allowed else 'closes'} part of the site, such as {example}, to {them}."
@@ -160,9 +162,9 @@ def by_cause(old: Document, new: Document, changes: Iterable[Change]) -> tuple[A
     return tuple(Affected(names, who(names), tuple(effects)) for names, effects in audiences.values())
 
 
-def _flips_any_page(old: Document, new: Document, name: str) -> bool:
-    agent = identify(name)
-    return all(old.allows(agent, path)[0] != new.allows(agent, path)[0] for path in ("/", _ANY_PAGE))
+def _flips_ordinary_pages(old: Document, new: Document, name: str) -> bool:
+    agent, paths = identify(name), ("/", Reasoner(old, new).general_path(EVERY_PATH))
+    return all(old.allows(agent, path)[0] != new.allows(agent, path)[0] for path in paths)
 
 
 def _cited(rule: Rule) -> str:

@@ -93,11 +93,12 @@ def _arrival(served: Robots, new: Robots, old: bytes | None) -> _Arrival:
         shows_edit = not _only_in(_directives(meant), own)
     else:
         shows_edit = _shows_edit(own, was, meant)
-    if shows_edit and served.policy in (None, new.policy):
+    has_other_policy = served.policy not in (None, new.policy)
+    if shows_edit and not has_other_policy:
         return "new"
     if own == was:
         return "old"
-    if served.policy not in (None, new.policy):
+    if has_other_policy:
         return "other policy"
     if was is None or _only_in(_directives(was), own):
         return "other"
@@ -109,8 +110,7 @@ def _copy_doubts(source: Fetched | None) -> Iterator[Doubt]:
         yield Doubt(
             "cached-copy",
             f"This answer comes from a copy that was fetched at {source.fetched_at:%H:%M:%S} UTC, so it "
-            "shows "
-            "no later change. Check again in half a minute.",
+            "shows no later change. Check again in half a minute.",
         )
 
 

@@ -14,9 +14,10 @@ from ..._catalog import (
     OtherName,
     all_other_names,
     by_token,
+    covered_by,
+    is_known,
     other_names,
     purpose_of,
-    select,
     unconfirmed,
 )
 from ..._core.dialects import RFC9309
@@ -52,14 +53,14 @@ class Choice(NamedTuple):
         spared = {word.lower() for word in (*comma_list(spare), *(policy.spared if policy else ()))}
         words = policy.blocked if policy else ()
         with_reported = include_unconfirmed and (not policy or policy.include_unconfirmed)
-        names = [name for word in words for name in _names_in(word, document.names, with_reported)]
+        names = [name for word in words for name in covered_by(word, document.names, with_reported)]
         if not include_unconfirmed:
             spared |= {
                 name.lower() for purpose in PURPOSES for name in unconfirmed(purpose) if name not in words
             }
         own = [name for name in _restricted(document) if purpose_of(name) not in spared]
-        unknown = [name for name in own if not _is_known(name)]
-        names += [*filter(_is_known, own), *unknown[:_MOST_UNKNOWN]]
+        unknown = [name for name in own if not is_known(name)]
+        names += [*filter(is_known, own), *unknown[:_MOST_UNKNOWN]]
         choice = cls._of((name for name in names if not _why_shared(name)), spared)
         return choice._replace(passed_over=len(unknown[_MOST_UNKNOWN:]))
 
@@ -77,7 +78,7 @@ class Choice(NamedTuple):
             raise InvalidParameter("Name the crawlers to refuse, such as ai-training or GPTBot.")
         if len(words) > MAX_WORDS:
             raise InvalidParameter(f"{len(words):,} names were given; the limit is {MAX_WORDS}.")
-        names = [name for word in words for name in _names_in(word, named, include_unconfirmed)]
+        names = [name for word in words for name in covered_by(word, named, include_unconfirmed)]
         if why := next(filter(None, map(_why_shared, names)), None):
             raise InvalidParameter(why)
         return cls._of(names, spared)
@@ -87,10 +88,6 @@ class Choice(NamedTuple):
         chosen = {name.lower(): name for name in names if name.lower() not in spared}.values()
         tokens = tuple(filter(_is_control_token, chosen))
         return cls(tuple(name for name in chosen if name not in tokens), tokens)
-
-
-def _names_in(word: str, named: Container[str], include_unconfirmed: bool) -> tuple[str, ...]:
-    return select(word, named) + (unconfirmed(word.lower()) if include_unconfirmed else ())
 
 
 def _restricted(document: Document) -> Iterator[str]:
@@ -113,10 +110,6 @@ def _brings_visitors(name: str) -> bool:
 
 def _closes(rule_set: RuleSet) -> bool:
     return not all(clause.allows for clause in rule_set.clauses)
-
-
-def _is_known(name: str) -> bool:
-    return name.lower() in by_token() or name.lower() in other_names()
 
 
 def _why_shared(name: str) -> str | None:

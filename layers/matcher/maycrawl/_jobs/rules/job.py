@@ -10,6 +10,7 @@ from ..._base.results import Doubt
 from ..._base.values import Question
 from ..._base.wording import counted, listed, subject, unknown
 from ..._catalog import crawlers, purpose_of
+from ..._core.document import Document
 from ..._core.doubts import question_doubts
 from ..._robots import Robots, as_robots, document_of
 from . import apache, caddy, nginx, worker
@@ -61,7 +62,7 @@ def server_rules(
     doubts = (*robots.doubts, *question_doubts(document, Question((), choice.senders)))
     risks, notes = list(_risks(plan)), tuple(_notes(choice, plan))
     if who is None:
-        doubts += tuple(_block_doubts(robots))
+        doubts += tuple(_block_doubts(document))
         if not (plan.names or doubts):
             raise InvalidParameter(_NOBODY)
         risks += _unknown_risks(plan)
@@ -86,12 +87,15 @@ def _unknown_risks(plan: Plan) -> Iterator[str]:
         )
 
 
-def _block_doubts(robots: Robots) -> Iterator[Doubt]:
+def _block_doubts(document: Document) -> Iterator[Doubt]:
     """Rules that follow the file go by its recorded policy."""
-    for one in robots.warnings if document_of(robots).may_have_marks else ():
-        if one.code in ("policy-damaged", "policy-edited"):
-            yield Doubt("policy-unsure", f"Some crawlers of the file's policy may pass. {one.message}")
-            return
+    if not document.may_have_marks:
+        return
+    from ..._policy.checking import BlockCheck  # Few files have a block, and a cold start would pay for it.
+
+    block = BlockCheck(document)
+    if fault := block.damage or next((one.text for one in block.edits), None):
+        yield Doubt("policy-unsure", f"Some crawlers of the file's policy may pass. {fault}")
 
 
 def _passing_notes(robots: Robots, choice: Choice) -> Iterator[str]:

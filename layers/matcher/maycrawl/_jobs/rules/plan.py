@@ -5,7 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from ..._base.errors import InvalidParameter
-from ..._catalog import by_token, other_names
+from ..._catalog import is_known
 from ..._core.dialects.dialect import LITERAL_DOLLAR, LITERAL_STAR, UNSENDABLE, Dialect
 from ..._core.document import Document
 from ..._core.matcher import Clause, Policy, covers_everything
@@ -37,8 +37,7 @@ class Plan(NamedTuple):
 
     @property
     def unknown_names(self) -> list[str]:
-        known = by_token().keys() | other_names().keys()
-        return [name for name in self.names if name.lower() not in known]
+        return [name for name in self.names if not is_known(name)]
 
 
 class Server(NamedTuple):
