@@ -145,6 +145,16 @@ def test_shopify_always_gets_its_lines_and_is_told_what_they_cannot_do(page, gat
     ] == ([words] if words else [])
 
 
+def test_shopify_gets_no_part_of_a_line_as_a_new_one(page, gateway):
+    page.goto(gateway.url + "#paste")
+    pick(page, "User-agent: *\nDisallow: /admin\n")
+    press(page, "Use this file as it is")
+    page.get_by_label("Your platform").select_option("Shopify")
+    page.get_by_label("Your robots.txt").fill("User-agent: *\nDisallow: /admin/old/\n")
+    expect(page.locator("#platform-steps")).to_contain_text("adding lines at the end cannot do that")
+    expect(page.get_by_label("The lines to add")).to_have_count(0)
+
+
 def test_cloudflares_lines_are_named_only_where_the_file_holds_them(page, gateway):
     page.goto(gateway.url + "#paste")
     pick(page, CDN + WORDPRESS)

@@ -52,7 +52,8 @@ function warning(text) {
 function linesView(name, old, text) {
   const [oldOwn, own] = [old, text].map((one) => one.replace(BLOCK, "").trimEnd());
   const block = BLOCK.exec(text)?.[0] ?? "";
-  const onlyAppends = own.startsWith(oldOwn);
+  const onlyAppends =
+    own.startsWith(oldOwn) && (!oldOwn || /^[ \t]*(?:[\r\n]|$)/.test(own.slice(oldOwn.length)));
   const lines = onlyAppends ? `${own.slice(oldOwn.length)}\n\n${block}`.replace(/\n+$/, "\n") : `\n${block}`;
   const oldLines = new Set(linesOf(old).map((line) => line.trim()));
   const others = linesOf(own).filter(
