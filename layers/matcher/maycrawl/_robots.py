@@ -18,7 +18,6 @@ from ._core.doubts import file_doubts, question_doubts
 from ._core.verdicts import explain
 
 if TYPE_CHECKING:
-    from ._core.uses import FileUses
     from ._lint import Inspection
     from ._policy.site_policy import SitePolicy
 
@@ -117,12 +116,6 @@ class Robots:
         return self.data.decode("utf-8", "replace") if is_shown else None
 
     @cached_property
-    def _uses(self) -> "FileUses":
-        from ._core.uses import FileUses
-
-        return FileUses(self._document)
-
-    @cached_property
     def _inspection(self) -> "Inspection":
         from ._lint import Inspection
 
@@ -150,7 +143,3 @@ def document_of(robots: Robots | bytes | str) -> Document:
 
 def inspection_of(robots: Robots) -> "Inspection":
     return robots._inspection
-
-
-def uses_of(robots: Robots) -> "FileUses":
-    return robots._uses

@@ -8,7 +8,7 @@ from unittest.mock import ANY
 import pytest
 
 import maycrawl
-from maycrawl._core.document import Document
+from maycrawl._core.document import Access
 from tests.support import hostile, plain
 from tests.support.cli import rows
 from tests.support.data import WORDPRESS
@@ -127,8 +127,8 @@ def test_each_typed_url_on_another_origin_is_a_doubt(cli, site):
 
 def test_groups_that_say_the_same_are_matched_once_and_each_crawler_gets_its_own_line(monkeypatch):
     robots = maycrawl.parse("".join(f"User-agent: {name}\nDisallow: /a\nDisallow: /b\n" for name in "xyz"))
-    matched, allows = [], Document.allows
-    monkeypatch.setattr(Document, "allows", lambda *given: matched.append(given) or allows(*given))
+    matched, allows = [], Access.allows
+    monkeypatch.setattr(Access, "allows", lambda *given: matched.append(given) or allows(*given))
     check = maycrawl.check(robots, "/b", ["x", "y", "z"])
     assert ([one.rule.line for one in check], len(matched)) == ([3, 6, 9], 1)
     assert [tally.blocks[0].rule.line for tally in check.summary] == [3, 6, 9]

@@ -18,7 +18,7 @@ import maycrawl
 from maycrawl._jobs.client import judges, origins
 from tests.support.data import ROOT
 from tests.support.docs import blocks
-from tests.support.doubts import serving
+from tests.support.doubts import codes, serving
 from tests.support.site import reply
 
 CLOSED = "User-agent: *\nCrawl-delay: 2\nDisallow: /private/\n"
@@ -318,3 +318,50 @@ def test_the_guides_crawler(site, capsys):
         == blocks("docs/guides/crawler.md", "text")[0]
     )
     assert site.paths == ["/robots.txt", "/", "/art"]
+
+
+@pytest.mark.parametrize(
+    "response",
+    [{"headers": {"X-Robots-Tag": "NoML"}}, {"html": '<meta name="robots" content="index, noml">'}],
+)
+def test_noml_refuses_training(response):
+    found = serving(CLOSED).may("https://a.test/", **response)
+    assert (found.uses["ai-train"], found.doubts) == ("refused", ())
+
+
+@pytest.mark.parametrize(
+    ("lines", "delay", "doubts"),
+    [
+        ("User-agent: *\nCrawl-delay: 10s", 10, []),
+        ("User-agent: *\nCrawl-delay: 1,5 Seconds # Please.", 1.5, []),
+        ("User-agent: *\nCrawl-delay: 2 min", 120, []),
+        ("User-agent: *\nCrawl delay 7", 7, []),
+        ("User-agent: *\nCrawl-delay: ten", None, ["delay-unclear"]),
+        ("User-agent: *\nCrawl-delay: 1,000", None, ["delay-unclear"]),
+        ("Crawl-delay: 10\nUser-agent: *", None, ["delay-unclear"]),
+        ("User-agent: *\nCrawl-delay:", None, []),
+        ("User-agent: Other\nCrawl-delay: 10s\nAllow: /\nUser-agent: *", None, []),
+        ("User-agent: *\nAllow: /\nUser-agent: Other\nCrawl-delay: ten", None, []),
+    ],
+)
+def test_a_delay_that_is_oddly_written_is_kept_or_is_a_doubt(lines, delay, doubts):
+    text = f"{lines}\nDisallow: /private/\n"
+    found = serving(text).may("https://a.test/")
+    assert (found.crawl_delay, codes(found)) == (delay, doubts)
+    assert maycrawl.check(text, "/", "AcmeBot", use="search")
+
+
+@pytest.mark.parametrize(
+    ("rest", "is_reported"),
+    [
+        ("Disallow: /\nLICENCE", True),
+        ("Disallow: /\n\nSitemap: https://a.test/map\nLICENCE\n", True),
+        ("Disallow: /\n\nLICENCE\n\nUser-agent: CCBot\nDisallow: /\n", True),
+        ("Disallow: /\nLICENCE\n\nUser-agent: CCBot\nDisallow: /\n", False),
+        ("\nLICENCE\nDisallow: /\n", False),
+    ],
+)
+def test_a_licence_below_anothers_group_may_be_for_everyone(rest, is_reported):
+    text = f"{CLOSED}\nUser-agent: GPTBot\n{rest}".replace("LICENCE", "License: https://a.test/rsl.xml")
+    found = serving(text).may("https://a.test/")
+    assert [one.url for one in found.licences] == ["https://a.test/rsl.xml"] * is_reported

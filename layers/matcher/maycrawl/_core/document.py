@@ -35,6 +35,30 @@ class Decision(NamedTuple):
     rule: Rule | None
 
 
+class Access(NamedTuple):
+    """What decides one crawler's verdicts. It holds on to nothing else of the file."""
+
+    state: State
+    dialect: Dialect
+    policy: Policy
+
+    def allows(self, path: str) -> tuple[bool, Clause | None]:
+        return _verdict(self.state, self.dialect, self.policy, path, RuleSet.match)
+
+
+def _verdict(
+    state: State, dialect: Dialect, policy: Policy, path: str, match: Match
+) -> tuple[bool, Clause | None]:
+    """Every verdict comes from here."""
+    if state != "ok":
+        return state != "unreachable", None
+    path = dialect.normalise(path)
+    if dialect.exempts_robots_txt and path == "/robots.txt":
+        return True, None
+    clause = decide(policy, path, match)
+    return clause is None or clause.allows, clause
+
+
 class Document:
     def __init__(self, given: bytes, source: Fetched | None = None) -> None:
         self.given = given
@@ -161,16 +185,13 @@ class Document:
     def policy(self, agent: Agent) -> Policy:
         return self.addressee(agent).policy
 
+    def access(self, agent: Agent) -> Access:
+        return Access(self.state, agent.dialect, self.policy(agent))
+
     def allows(self, agent: Agent, path: str, match: Match = RuleSet.match) -> tuple[bool, Clause | None]:
-        """The verdict on an encoded path, and the clause that decides it. Every verdict comes from here."""
-        if self.state != "ok":
-            return self.state != "unreachable", None
-        dialect = agent.dialect
-        path = dialect.normalise(path)
-        if dialect.exempts_robots_txt and path == "/robots.txt":
-            return True, None
-        clause = decide(self.reading(dialect).select(agent)[1].policy, path, match)
-        return clause is None or clause.allows, clause
+        """The verdict on an encoded path, and the clause that decides it."""
+        policy = self.reading(agent.dialect).select(agent)[1].policy
+        return _verdict(self.state, agent.dialect, policy, path, match)
 
     def decision(self, agent: Agent, path: str, match: Match = RuleSet.match) -> Decision:
         allowed, clause = self.allows(agent, path, match)

@@ -105,6 +105,12 @@ class RuleSet:
         return best
 
     @property
+    def size(self) -> int:
+        """About the bytes that it takes, with its rules, and rather more than fewer."""
+        parts = sum(2 + len(parts) for _, parts, _ in self._wildcards)
+        return 800 + sum(420 + 3 * len(clause.pattern) for clause in self.clauses) + 70 * parts
+
+    @property
     def worst_steps(self) -> int:
         """What `match` costs on a short path if it has to try every part."""
         return 20 + sum(len(parts) for _, parts, _ in self._wildcards)

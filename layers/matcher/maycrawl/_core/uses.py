@@ -9,8 +9,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from .._base.errors import InvalidParameter
-from .._base.octets import readable
-from .._base.paths import ABSOLUTE_URL
 from .._base.results import Doubt
 from .._base.values import Rule
 from .._base.wording import unknown
@@ -18,7 +16,8 @@ from .._catalog import PREFERENCE_PREFIX
 from .agents import Agent
 from .dialects import RFC9309
 from .document import Document
-from .matcher import Clause, RuleSet, decide
+from .licences import Licence, Licences
+from .matcher import Clause, Policy, RuleSet, decide
 from .parser import Addressee, Audience
 from .section import numbered
 from .signals import CONTENT_USAGE, SIGNALS, Signal, read_statement
@@ -60,15 +59,6 @@ class Statement(NamedTuple):
     where: str
 
 
-class Licence(NamedTuple):
-    """An RSL `License` line. It grants nothing itself, and the terms that it links to are not read."""
-
-    url: str
-    line: int
-    user_agents: tuple[str, ...]
-    """The names of the group that it stands in. Empty where it holds for the whole file."""
-
-
 def use_named(word: str) -> str:
     use = USES.get(word.lower(), word.lower())
     if use not in USES.values():
@@ -95,39 +85,31 @@ class _Lines(NamedTuple):
     patterns: RuleSet
 
 
-class _Said(NamedTuple):
-    """All that a file says to one name about uses."""
+class _UsageGroup(NamedTuple):
+    use: str
+    name: str
+    policy: Policy
+
+
+class Said(NamedTuple):
+    """All that a file says to one name about uses. It holds on to nothing else of the file."""
 
     lines: list[_Lines]
-    has_paths: bool
+    groups: list[_UsageGroup]
     doubts: tuple[Doubt, ...]
     licences: tuple[Licence, ...]
-    worst_steps: int
 
-
-class FileUses:
-    """Reads a file's signals, once for all the crawlers that share a group."""
-
-    def __init__(self, document: Document) -> None:
-        self._document = document
-        self._reading = document.reading(RFC9309)
-        self._lines: dict[Audience, tuple[list[_Lines], list[int]]] = {}
-        self._said: dict[Addressee, _Said] = {}
-        groups = {use: self._reading.named(PREFERENCE_PREFIX + name) for name, use in USES.items()}
-        self._groups = {use: group for use, group in groups.items() if group.spelling}
-
-    def statements(self, agent: Agent, path: str, may_crawl: bool) -> Iterator[Statement]:
+    def statements(self, path: str, may_crawl: bool) -> Iterator[Statement]:
         """Of each signal, the lines with the longest matching path count."""
-        lines = self._to(agent).lines
-        if not (lines or self._groups):
+        if not (self.lines or self.groups):
             return
         path = RFC9309.normalise(path)
-        for use, group in self._groups.items():
-            if clause := decide(group.policy, path):
+        for use, name, policy in self.groups:
+            if clause := decide(policy, path):
                 yield Statement(
-                    use, clause.allows, f"the {group.spelling} group on line {clause.rule.line} of robots.txt"
+                    use, clause.allows, f"the {name} group on line {clause.rule.line} of robots.txt"
                 )
-        matches = [(one, clause) for one in lines if (clause := one.patterns.match(path))]
+        matches = [(one, clause) for one in self.lines if (clause := one.patterns.match(path))]
         for signal in SIGNALS.values():
             if signal is CONTENT_USAGE and not may_crawl:  # Its draft gives such a URL no preference.
                 continue
@@ -138,37 +120,45 @@ class FileUses:
                         one.use, one.permitted, f"{signal.name} on line {clause.rule.line} of robots.txt"
                     )
 
-    def depends_on_path(self, agent: Agent) -> bool:
-        return bool(self._groups) or self._to(agent).has_paths
+    @property
+    def depends_on_path(self) -> bool:
+        return bool(self.groups) or any(one.patterns.clauses[0].strength for one in self.lines)
 
-    def worst_steps(self, agent: Agent) -> int:
-        return self._to(agent).worst_steps
+    @property
+    def rule_sets(self) -> list[RuleSet]:
+        return [
+            *(one.patterns for one in self.lines),
+            *(one for group in self.groups for one in group.policy),
+        ]
 
-    def doubts(self, agent: Agent) -> tuple[Doubt, ...]:
-        return self._to(agent).doubts
+    @property
+    def worst_steps(self) -> int:
+        names = sum(len(one.user_agents) for one in self.licences)
+        return sum(one.worst_steps for one in self.rule_sets) + names // 10
 
-    def licences(self, agent: Agent) -> tuple[Licence, ...]:
-        """Those in the crawler's own groups, or else those above the first group."""
-        return self._to(agent).licences
 
-    def _to(self, agent: Agent) -> _Said:
+class FileUses:
+    """Reads a file's signals, once for all the crawlers that share a group."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._reading = document.reading(RFC9309)
+        self._lines: dict[Audience, tuple[list[_Lines], list[int]]] = {}
+        self._said: dict[Addressee, Said] = {}
+        self._licences = Licences(self._reading)
+        groups = {use: self._reading.named(PREFERENCE_PREFIX + name) for name, use in USES.items()}
+        self._groups = [
+            _UsageGroup(use, one.spelling, one.policy) for use, one in groups.items() if one.spelling
+        ]
+
+    def to(self, agent: Agent) -> Said:
         addressee = self._document.addressee(agent)
         if addressee not in self._said:
             audiences = addressee.audiences if self._reading.has_settings else []
             lines = [one for audience in audiences for one in self._of(audience)[0]]
             faulty = [line for audience in audiences for line in self._of(audience)[1]]
-            licences = self._licences(addressee)
-            sets = [
-                *(one.patterns for one in lines),
-                *(one for group in self._groups.values() for one in group.policy),
-            ]
-            self._said[addressee] = _Said(
-                lines,
-                any(one.patterns.clauses[0].strength for one in lines),
-                self._doubts(addressee, faulty),
-                licences,
-                sum(one.worst_steps for one in sets) + sum(len(one.user_agents) for one in licences) // 10,
-            )
+            doubts = self._doubts(addressee, faulty)
+            self._said[addressee] = Said(lines, self._groups, doubts, self._licences.to(addressee))
         return self._said[addressee]
 
     def _doubts(self, addressee: Addressee, faulty: list[int]) -> tuple[Doubt, ...]:
@@ -190,20 +180,6 @@ class FileUses:
         signals = (line for line, _ in islice(numbered(_SIGNAL_LINE, self._reading.octets), 1))
         lines, sections = sorted([*signals, *self._misspelt[:1]]), self._reading.sections
         return [line for line in lines[:1] if not sections or line < sections[0].line]
-
-    def _licences(self, addressee: Addressee) -> tuple[Licence, ...]:
-        stated = [
-            (readable(url), line) for _, url, line in self._reading.licenses[:100] if ABSOLUTE_URL.match(url)
-        ]
-        sections = addressee.sections if stated else []
-        starts = [section.line for section in sections]
-        own = [
-            Licence(url, line, section.names)
-            for url, line in stated
-            if (above := bisect_left(starts, line)) and line <= (section := sections[above - 1]).last_line
-        ]
-        first = self._reading.sections[0].line if self._reading.sections else None
-        return tuple(own or [Licence(url, line, ()) for url, line in stated if first is None or line < first])
 
     def _of(self, audience: Audience) -> tuple[list[_Lines], list[int]]:
         """Its signals, and the numbers of the lines that could not be read."""

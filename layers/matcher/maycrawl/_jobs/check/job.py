@@ -49,15 +49,19 @@ def check(
         refuse_crawler(url)
     ungoverned = Doubt("other-origin", "This URL is on another origin, which has a robots.txt of its own.")
     set_apart = no_answers([agent.name for agent in agents], "other-origin", ungoverned)
-    panel, listed = Panel(robots, agents, {}), given if max_steps is None else list(given)
-    rulings: Iterable[tuple[str, Ruling]] = chain(
-        ((url, panel.ruling(split_url(url)[1])) for url in question.urls),
-        ((url, panel.ruling(split_url(url)[1]) if document.governs(url) else set_apart) for url in listed),
-    )
+    budget, listed = (None, given) if max_steps is None else (Budget(max_steps), list(given))
     with refusing_too_much("This file's rules are"):
-        if max_steps is not None:
-            budget = Budget(max_steps)
+        if budget:
             budget.spend(reading_steps([document.data], question.user_agents, dialect))
+        panel = Panel(robots, agents, {})
+        rulings: Iterable[tuple[str, Ruling]] = chain(
+            ((url, panel.ruling(split_url(url)[1])) for url in question.urls),
+            (
+                (url, panel.ruling(split_url(url)[1]) if document.governs(url) else set_apart)
+                for url in listed
+            ),
+        )
+        if budget:
             budget.spend(matching_steps(panel, (split_url(url)[1] for url in listed)))
             rulings = paid_for(rulings, budget)
         return summed_up(rulings, given, question, use, robots, dialect)
@@ -79,7 +83,7 @@ def summed_up(
     names = tuple((document.identify(one) if robots else identify(one)).name for one in question.user_agents)
     checked, refused = sum(tally.counts.values()), tally.urls(lambda one: use and not one.uses[use])
     # A signal that was not read cannot change a file's verdicts. A crawler on many sites is bound by it.
-    of_files = robots.doubts if robots and not (use and checked) else _first_doubts(tally.counts)
+    of_files = robots.doubts if robots and not (use and checked) else _first_doubts(tally.counts, use)
     shared = (*unclear, *urls.doubts, *coverage_doubts(checked, tally.other_origins, urls.doubts))
     doubts = (*of_files, *shared)
     is_whole = checked > 0 and not (urls.doubts or tally.other_origins or (unclear and not robots))
@@ -103,8 +107,11 @@ def summed_up(
     )
 
 
-def _first_doubts(rulings: Iterable[Ruling]) -> Sequence[Doubt]:
-    every = dict.fromkeys(doubt for ruling in rulings for one in ruling.permissions for doubt in one.doubts)
+def _first_doubts(rulings: Iterable[Ruling], use: str | None) -> Sequence[Doubt]:
+    """Those that bear on what the check asks."""
+    aside = ("delay-unclear",)
+    of_rows = (doubt for ruling in rulings for one in ruling.permissions for doubt in one.doubts)
+    every = dict.fromkeys(doubt for doubt in of_rows if doubt.code not in aside)
     told = list(islice(every, _DOUBTS_TOLD))
     if len(every) > len(told):
         told.append(Doubt("more-doubts", "There are more doubts. Each URL's own answer has them."))

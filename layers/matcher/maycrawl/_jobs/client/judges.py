@@ -14,7 +14,7 @@ from .panel import Panel, Ruling, no_answers
 from .result import UrlState
 
 _MAX_BYTES = 48_000_000
-_BYTES_A_FILE, _BYTES_A_BYTE = 12_000, 30
+_BYTES_A_FILE = 1000
 """About what a parsed file takes. One that is forgotten is parsed again from its copy."""
 
 
@@ -39,7 +39,7 @@ class Judges:
         if robots:
             agents = list(map(document_of(robots).identify_sent, self._user_agents))
             panel = Panel(robots, agents, self._heed, doubts)
-            size += _BYTES_A_BYTE * robots.size + 1000 * len(agents)
+            size += panel.size
         self._parsed.put(origin, (known, panel), size)
         return panel
 

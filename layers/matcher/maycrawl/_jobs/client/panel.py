@@ -7,12 +7,14 @@ from functools import cache, cached_property
 from ..._base.results import Doubt
 from ..._base.values import Rule
 from ..._core.agents import Agent, identify
-from ..._core.document import Document
+from ..._core.document import Access
 from ..._core.matcher import Clause, Policy, RuleSet
 from ..._core.uses import consent_in
-from ..._robots import Robots, document_of, uses_of
-from .permissions import Judge
+from ..._robots import Robots
+from .permissions import judges_of
 from .result import Permission, UrlState
+
+_BYTES_A_JUDGE = 2500
 
 Answers = tuple[tuple[bool, Clause | None], ...]
 """For one path: each cohort's verdict, and the clause that decides it."""
@@ -21,32 +23,28 @@ Answers = tuple[tuple[bool, Clause | None], ...]
 class Cohorts:
     """Groups that say the same are one cohort too, wherever they stand. Its first member answers for all."""
 
-    def __init__(self, document: Document, agents: Sequence[Agent]) -> None:
-        self._document = document
-        self._policies = [document.policy(agent) for agent in agents]
+    def __init__(self, members: Sequence[Access]) -> None:
+        self._policies = [member.policy for member in members]
         wording, places = cache(_wording), dict[object, int]()
         self.index: list[int] = []
-        """Each agent's cohort."""
-        self._leaders: list[Agent] = []
-        self._leading: list[Policy] = []
-        for agent, policy in zip(agents, self._policies, strict=True):
-            self.index.append(places.setdefault((agent.dialect, wording(policy)), len(places)))
+        """Each member's cohort."""
+        self._leaders: list[Access] = []
+        for member in members:
+            self.index.append(places.setdefault((member.dialect, wording(member.policy)), len(places)))
             if len(places) > len(self._leaders):
-                self._leaders.append(agent)
-                self._leading.append(policy)
+                self._leaders.append(member)
         self._twins = cache(_twins)
 
     @property
     def worst_steps(self) -> int:
-        return sum(rule_set.worst_steps for policy in self._leading for rule_set in policy)
+        return sum(rule_set.worst_steps for leader in self._leaders for rule_set in leader.policy)
 
     def answers(self, path: str) -> Answers:
-        allows = self._document.allows
-        return tuple([allows(agent, path) for agent in self._leaders])
+        return tuple([leader.allows(path) for leader in self._leaders])
 
     def rule_for(self, member: int, clause: Clause | None) -> Rule | None:
         """The member's own line, for the clause that decided in its cohort."""
-        leader, own = self._leading[self.index[member]], self._policies[member]
+        leader, own = self._leaders[self.index[member]].policy, self._policies[member]
         return clause and (clause.rule if own == leader else self._twins(leader[0], own[0])[clause])
 
 
@@ -86,20 +84,27 @@ class Panel:
     def __init__(
         self, robots: Robots, agents: Sequence[Agent], heed: dict[str, str], doubts: Iterable[Doubt] = ()
     ) -> None:
-        self._robots, self._agents = robots, agents
-        self.judges = [Judge(robots, agent, heed, doubts) for agent in agents]
+        self.judges = judges_of(robots, agents, heed, doubts)
         self._scoped = [member for member, judge in enumerate(self.judges) if judge.depends_on_path]
         self._rulings: dict[object, Ruling] = {}
         self._permissions: dict[object, Permission] = {}
 
     @cached_property
     def _cohorts(self) -> Cohorts:
-        return Cohorts(document_of(self._robots), self._agents)
+        return Cohorts([judge.access for judge in self.judges])
 
     @property
     def worst_steps(self) -> int:
         """What one short path can cost."""
-        return self._cohorts.worst_steps + sum(map(uses_of(self._robots).worst_steps, self._agents))
+        return self._cohorts.worst_steps + sum(judge.said.worst_steps for judge in self.judges)
+
+    @property
+    def size(self) -> int:
+        """About the bytes that it takes before its first ruling."""
+        rule_sets = {one for judge in self.judges for one in judge.rule_sets}
+        licences = {one.line: one for judge in self.judges for one in judge.said.licences}.values()
+        of_licences = sum(200 + 4 * len(one.url) + 80 * len(one.user_agents) for one in licences)
+        return _BYTES_A_JUDGE * len(self.judges) + sum(one.size for one in rule_sets) + of_licences
 
     def ruling(self, path: str) -> Ruling:
         answers, index = self._cohorts.answers(path), self._cohorts.index

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..._base.errors import InvalidParameter
 from ..._base.results import Doubt
@@ -10,9 +10,12 @@ from ..._base.values import Rule
 from ..._base.wording import comma_list, quoted
 from ..._catalog import PURPOSES, by_token, other_names, select, unconfirmed
 from ..._core.agents import Agent, identify
+from ..._core.delays import Delay, Delays
+from ..._core.document import Access, Document
+from ..._core.matcher import RuleSet
 from ..._core.names import likely_meant
-from ..._core.uses import Consent, Statement, consent_in
-from ..._robots import Robots, document_of, uses_of
+from ..._core.uses import Consent, FileUses, Said, Statement, consent_in
+from ..._robots import Robots, document_of
 from .result import Permission
 
 _USE_OF_PURPOSE = {
@@ -39,35 +42,53 @@ def read_heed(words: Iterable[str] | str) -> dict[str, str]:
     return heeded
 
 
+class Heeded(NamedTuple):
+    """A crawler whose block is taken as a refusal of its use."""
+
+    name: str
+    use: str
+    access: Access
+
+
+def judges_of(
+    robots: Robots, agents: Iterable[Agent], heed: dict[str, str], doubts: Iterable[Doubt]
+) -> list["Judge"]:
+    document = document_of(robots)
+    uses, delays, shared = FileUses(document), Delays(document), (*robots.doubts, *doubts)
+    # Crawlers with the same rules are asked once, under the first of their names.
+    named = ((identify(name), use) for name, use in reversed(heed.items()))
+    names = {(use, document.access(agent)): agent.name for agent, use in named}
+    heeded = [Heeded(name, *rest) for rest, name in names.items()]
+    return [Judge(document, agent, uses.to(agent), delays.of(agent), heeded, shared) for agent in agents]
+
+
 class Judge:
-    """One file's answers to one crawler. What is the same for every path is worked out once."""
+    """One file's answers to one crawler. It keeps only the part of the file that those rest on."""
 
     def __init__(
-        self, robots: Robots, agent: Agent, heed: dict[str, str], doubts: Iterable[Doubt] = ()
+        self,
+        document: Document,
+        agent: Agent,
+        said: Said,
+        delay: Delay,
+        heeded: list[Heeded],
+        doubts: tuple[Doubt, ...],
     ) -> None:
-        self._document = document = document_of(robots)
-        self.agent = agent
-        self._uses = uses = uses_of(robots)
-        # Crawlers with the same rules are asked once, under the first of their names.
-        heeded = {
-            (one.dialect, document.policy(one), use): one
-            for one, use in ((identify(name), use) for name, use in reversed(heed.items()))
-        }
-        self._heeded: list[tuple[Agent, str]] = [(one, use) for (_, _, use), one in heeded.items()]
-        self.depends_on_path = bool(heed) or uses.depends_on_path(agent)
+        self._name, self.access, self.said, self._heeded = agent.name, document.access(agent), said, heeded
+        self.depends_on_path = bool(heeded) or said.depends_on_path
         self._stated: dict[bool, tuple[dict[str, Consent], tuple[Statement, ...]]] = {}
-        self._delay = document.crawl_delay(agent)
+        self._delay = delay.seconds
         digest = document.sha256 if document.state == "ok" else None
-        fetched_at = robots.source.fetched_at if robots.source else None
-        self._of_file = (
-            uses.licences(agent),
-            digest,
-            fetched_at,
-            (*robots.doubts, *doubts, *uses.doubts(agent)),
-        )
+        fetched_at = document.source.fetched_at if document.source else None
+        self._of_file = (said.licences, digest, fetched_at, (*doubts, *said.doubts, *delay.doubts))
+
+    @property
+    def rule_sets(self) -> list[RuleSet]:
+        heeded = (rule_set for one in self._heeded for rule_set in one.access.policy)
+        return [*self.access.policy, *self.said.rule_sets, *heeded]
 
     def permission(self, url: str, path: str) -> Permission:
-        allowed, clause = self._document.allows(self.agent, path)
+        allowed, clause = self.access.allows(path)
         return self.explained(url, path, allowed, clause and clause.rule)
 
     def explained(self, url: str, path: str, allowed: bool, rule: Rule | None) -> Permission:
@@ -75,19 +96,17 @@ class Judge:
         if self.depends_on_path or not (stated := self._stated.get(allowed)):
             statements = self.statements(path, allowed)
             stated = self._stated[allowed] = consent_in(statements), statements
-        name, state, uses = self.agent.name, self._document.state, stated[0].copy()
-        return Permission(url, name, allowed, state, rule, self._delay, uses, stated[1], *self._of_file)
+        state, uses = self.access.state, stated[0].copy()
+        return Permission(url, self._name, allowed, state, rule, self._delay, uses, stated[1], *self._of_file)
 
     def statements(self, path: str, allowed: bool) -> tuple[Statement, ...]:
-        return (*self._uses.statements(self.agent, path, allowed), *self._blocks(path))
+        return (*self.said.statements(path, allowed), *self._blocks(path))
 
     def _blocks(self, path: str) -> Iterable[Statement]:
-        for agent, use in self._heeded:
-            allowed, clause = self._document.allows(agent, path)
+        for name, use, access in self._heeded:
+            allowed, clause = access.allows(path)
             if clause and not allowed:
-                yield Statement(
-                    use, False, f"line {clause.rule.line} of robots.txt, which blocks {agent.name}"
-                )
+                yield Statement(use, False, f"line {clause.rule.line} of robots.txt, which blocks {name}")
 
 
 def with_response(

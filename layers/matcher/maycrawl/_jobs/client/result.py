@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 from ..._base.results import Doubt, Status, status_of
 from ..._base.values import Rule, State
-from ..._core.uses import Consent, Licence, Statement
+from ..._core.licences import Licence
+from ..._core.uses import Consent, Statement
 
 UrlState = State | Literal["invalid-url", "address-refused", "unknown", "other-origin"]
 

@@ -35,7 +35,7 @@ def impact_on(
     before.require_readable()
     after.require_readable()
     agents = [identify(name, dialect) for name in everyone(before, after)]
-    cohorts = Cohorts(before, agents), Cohorts(after, agents)
+    cohorts = [Cohorts(list(map(document.access, agents))) for document in (before, after)]
     members: dict[tuple[int, int], list[str]] = {}
     for agent, was, now in zip(agents, cohorts[0].index, cohorts[1].index, strict=True):
         members.setdefault((was, now), []).append(agent.name)

@@ -13,7 +13,7 @@ from .signals import RULES, warning
 
 _SPELLER = Speller(RULES, min_length=6)
 _REFUSAL = re.compile(r"\bno(?:index|follow|snippet|archive)\b")
-_CLAIMS = ("noai", "index", "noindex", "none")
+_CLAIMS = ("noai", "noml", "index", "noindex", "none")
 _USES = {
     "ai-training": "AI training or text and data mining",
     "ai-input": "use as AI input",
@@ -51,7 +51,7 @@ def contradictions(signals: Sequence[Signal], in_file: Preferences) -> Iterator[
         elif one.kind in SIGNALS:
             claims.append((one.name, one.value == SIGNALS[one.kind].yes, one.where))
         elif one.kind == "robots" and one.user_agent is None and one.name in _CLAIMS:
-            use = "ai-training" if one.name == "noai" else "indexing"
+            use = "ai-training" if one.name in ("noai", "noml") else "indexing"
             claims.append((use, one.name == "index", f"{one.name} in {one.where}"))
     for use, label in (_USES | {"indexing": "indexing"}).items():
         yes, no = (

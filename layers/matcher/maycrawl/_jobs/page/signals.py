@@ -17,7 +17,7 @@ from .result import Signal
 VALUED_RULES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
 _PLAIN_RULES = """
     all index follow archive snippet none noindex nofollow nosnippet noarchive nocache notranslate
-    noimageindex indexifembedded nositelinkssearchbox nopagereadaloud noodp noydir noyaca noai noimageai
+    noimageindex indexifembedded nositelinkssearchbox nopagereadaloud noodp noydir noyaca noai noimageai noml
 """.split()
 RULES = (*VALUED_RULES, *_PLAIN_RULES)
 MAX_SIGNALS = 500

@@ -18,9 +18,9 @@ from .result import Signal
 from .signals import RULES, OwnSignals
 
 _MAX_HTML_BYTES = 2 * 1024 * 1024
-_REFUSALS = {"noai": "ai-train", "noindex": "search", "none": "search"}
+_REFUSALS = {"noai": "ai-train", "noml": "ai-train", "noindex": "search", "none": "search"}
 _SPELLER = Speller((*_REFUSALS, "noimageai"), min_length=7)
-_REFUSING = re.compile(r"\bno[ _-]?(?:(?:image[ _-]?)?ai|index)|\bnone\b", re.IGNORECASE)
+_REFUSING = re.compile(r"\bno[ _-]?(?:(?:image[ _-]?)?ai|ml|index)|\bnone\b", re.IGNORECASE)
 _KEYS = ("robots", "x-robots-tag", "tdm-reservation", *SIGNALS)
 _KEY_SPELLER = Speller(_KEYS, min_length=6)
 
@@ -72,7 +72,7 @@ def _misnamed(
         meant = "robots" if tag.name in names else _KEY_SPELLER.suggest(tag.name)
         is_known = tag.name in ("robots", "tdm-reservation") or tag.name in names
         is_read = tag.attribute == "name" and tag.content is not None and is_known
-        if squash(tag.name) in ("noai", "noimageai") or (
+        if squash(tag.name) in ("noai", "noimageai", "noml") or (
             meant and not is_read and _may_refuse(meant, tag.content)
         ):
             yield f"The tag {quoted(tag.name)} on line {tag.line} has no effect as it is written"
