@@ -7,7 +7,6 @@ import contextlib
 import sys
 
 import atheris
-import httpx
 
 with atheris.instrument_imports(include=["maycrawl"]):
     import maycrawl
@@ -15,7 +14,7 @@ with atheris.instrument_imports(include=["maycrawl"]):
     from maycrawl._base.paths import split_url
     from maycrawl._base.size_limit import encode
     from maycrawl._jobs.audit.document import audit_json
-    from maycrawl._net.fetcher import _redirect_target
+    from maycrawl._net.hops import redirect_target
 
 # Random bytes rarely spell a directive, so the high ones stand for whole words.
 WORDS = [
@@ -56,9 +55,7 @@ def address(data):
         assert str(origin).isascii()
         assert maycrawl.Origin.parse(str(origin) + "/") == origin
     with contextlib.suppress(maycrawl.AddressRefused):
-        target = _redirect_target(
-            "https://a.test/robots.txt", httpx.Response(302, headers=[(b"location", data)])
-        )
+        target = redirect_target("https://a.test/robots.txt", frozenset([data]))
         assert target is None or (target.isascii() and target.startswith(("http://", "https://")))
 
 

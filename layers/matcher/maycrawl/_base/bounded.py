@@ -4,16 +4,21 @@ import threading
 from collections import OrderedDict
 from typing import Generic, TypeVar
 
+from .forks import make_fork_safe
+
 V = TypeVar("V")
 
 
 class BoundedMap(Generic[V]):
     def __init__(self, max_size: int) -> None:
         self._left = max_size
-        self._lock = threading.Lock()
         self._sizes: OrderedDict[str, int] = OrderedDict()
         self._values: dict[str, V] = {}
         self.get = self._values.get
+        make_fork_safe(self)
+
+    def forget_threads(self) -> None:
+        self._lock = threading.Lock()
 
     def put(self, key: str, value: V, size: int) -> None:
         with self._lock:
@@ -22,4 +27,4 @@ class BoundedMap(Generic[V]):
             while self._left < 0 and len(self._sizes) > 1:
                 oldest, freed = self._sizes.popitem(last=False)
                 self._left += freed
-                del self._values[oldest]
+                self._values.pop(oldest, None)

@@ -18,14 +18,17 @@ def fetch(site: str, *, allow_private: bool = False) -> Robots:
 
 def fetch_typed(site: str, files: list[str], allow_private: bool) -> dict[str, Fetched]:
     """From a site's address as it was typed."""
-    fetched = fetch_files(Origin.parse(site), files, allow_private=allow_private)
+    from .._net.fetcher import Fetcher
+
+    fetched = Fetcher(allow_private, host_limit=HOST_LIMIT).fetch(Origin.parse(site), files)
     return {name: file.as_typed(site) for name, file in fetched.items()}
 
 
 def fetch_files(
     origin: Origin, names: Sequence[str], call: Call | None = None, *, allow_private: bool = False
 ) -> dict[str, Fetched]:
-    """Fetch a site's robots.txt, its llms.txt or both, unparsed."""
+    """For the API: a site's robots.txt, its llms.txt or both, unparsed. It never goes through a proxy."""
+    from .._net.backend import Network
     from .._net.fetcher import Fetcher
 
-    return Fetcher(allow_private, host_limit=HOST_LIMIT).fetch(origin, names, call)
+    return Fetcher(allow_private, network=Network(), host_limit=HOST_LIMIT).fetch(origin, names, call)

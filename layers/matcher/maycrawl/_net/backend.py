@@ -4,6 +4,7 @@ Pinning happens here and not by rewriting the URL, so the certificate is still c
 httpx's time-outs apply to each operation, so every operation is given only what is left of one deadline.
 """
 
+import encodings.idna  # noqa: F401  A lookup would load it, perhaps in the middle of a fork.
 import errno
 import socket
 import ssl
@@ -18,10 +19,13 @@ import httpx
 from .._base.budget import Budget
 from .._base.deadline import Deadline
 from .._base.errors import AddressRefused, HostNotFound
+from .._base.forks import NO_FORK
 from . import guard
+from .proxies import Proxies, ProxyFailed
 from .resources import Resource
 
 _ADDRESSES_TRIED = 3
+_SECONDS_FOR_A_HINT = 1
 _STEPS_A_READ, _STEPS_A_HEADER_BYTE, _BODY_BYTES_A_STEP = 60, 4, 8
 _NO_SUCH_NAME = {socket.EAI_NONAME, getattr(socket, "EAI_NODATA", socket.EAI_NONAME)}
 
@@ -34,10 +38,14 @@ def system_resolver(host: str, port: int) -> list[str]:
     return [str(answer[4][0]) for answer in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
 
 
+_tls_context = cache(httpx.create_ssl_context)
+
+
 @cache
 def default_tls() -> ssl.SSLContext:
     """Built on first use, since loading the roots is slow. Honours SSL_CERT_FILE."""
-    return httpx.create_ssl_context()
+    with NO_FORK:  # Threads that come together also wait here for the first one's context.
+        return _tls_context()
 
 
 @dataclass(frozen=True)
@@ -47,6 +55,12 @@ class Network:
     resolve: Callable[[str, int], list[str]] = system_resolver
     dialler: httpcore.NetworkBackend = field(default_factory=httpcore.SyncBackend)
     tls: Callable[[], ssl.SSLContext] = default_tls
+    proxies: Proxies = field(default_factory=Proxies)
+
+
+def own_network() -> Network:
+    """That of the user's own machine, with its proxies."""
+    return Network(proxies=Proxies.from_environment())
 
 
 class GuardedBackend(httpcore.NetworkBackend):
@@ -65,8 +79,23 @@ class GuardedBackend(httpcore.NetworkBackend):
         self.deadline = deadline
         self._resource = resource
         self._budget = budget
-        self._is_in_body = False
+        self._is_in_body = self._is_proxied = False
         self.bytes_received = 0
+
+    def start_hop(self, host: str, port: int, is_proxied: bool) -> None:
+        """A proxy resolves the name itself. So only what this machine can tell of the name is vetted."""
+        self._is_proxied = is_proxied
+        if not is_proxied or self._allow_private:
+            return
+        self._vet_port(port)
+        try:
+            addresses = Deadline(_SECONDS_FOR_A_HINT, self.deadline).run(
+                lambda: self._network.resolve(host, port)
+            )
+        except OSError:  # Behind a proxy, DNS often knows no outside name.
+            addresses = []
+        if guard.is_local_name(host) or not all(map(guard.is_public, addresses)):
+            raise _not_public(host)
 
     def start_body(self) -> None:
         self._is_in_body = True
@@ -99,7 +128,15 @@ class GuardedBackend(httpcore.NetworkBackend):
         local_address: str | None = None,
         socket_options: Iterable[Any] | None = None,
     ) -> httpcore.NetworkStream:
-        *first, last = self._vetted_addresses(host, port)[:_ADDRESSES_TRIED]
+        if not self._is_proxied:
+            return self._dial_any(self._vetted_addresses(host, port), port)
+        try:
+            return self._dial_any(self._addresses(host, port), port)
+        except (HostNotFound, OSError, httpcore.ConnectError, httpcore.ConnectTimeout):
+            raise ProxyFailed("the proxy could not be reached") from None
+
+    def _dial_any(self, addresses: list[str], port: int) -> httpcore.NetworkStream:
+        *first, last = addresses[:_ADDRESSES_TRIED]
         for address in first:
             try:
                 # Half the time, so that an address that never answers leaves some for the next.
@@ -112,8 +149,17 @@ class GuardedBackend(httpcore.NetworkBackend):
         return _MeteredStream(self._network.dialler.connect_tcp(address, port, seconds), self)
 
     def _vetted_addresses(self, host: str, port: int) -> list[str]:
+        self._vet_port(port)
+        addresses = self._addresses(host, port)
+        if not self._allow_private and not all(map(guard.is_public, addresses)):
+            raise _not_public(host)
+        return addresses
+
+    def _vet_port(self, port: int) -> None:
         if not self._allow_private and port not in guard.PORTS:
             raise AddressRefused(f"Port {port} is not fetched; only {', '.join(map(str, guard.PORTS))} are.")
+
+    def _addresses(self, host: str, port: int) -> list[str]:
         try:
             addresses = self.deadline.run(lambda: self._network.resolve(host, port))
         except OSError as error:
@@ -123,10 +169,12 @@ class GuardedBackend(httpcore.NetworkBackend):
             addresses = []
         if not addresses:
             raise HostNotFound(f"The host {host} does not exist.")
-        if not self._allow_private and not all(map(guard.is_public, addresses)):
-            raise AddressRefused(f"{host} is not on the public internet, so it is not fetched.")
         # IPv4 first: a Lambda function outside a VPC may have no IPv6 route.
         return sorted(dict.fromkeys(addresses), key=lambda address: ":" in address)
+
+
+def _not_public(host: str) -> AddressRefused:
+    return AddressRefused(f"{host} is not on the public internet, so it is not fetched.")
 
 
 class _MeteredStream(httpcore.NetworkStream):

@@ -43,3 +43,10 @@ def is_public(address: str) -> bool:
     if not isinstance(ip, IPv4Address) and (ip.scope_id or ip not in _GLOBAL_IPV6):
         return False
     return not any(ip in network for network in _REFUSED)
+
+
+def is_local_name(host: str) -> bool:
+    """One that no public DNS has: a single word, or a name under an ending for local networks."""
+    return not ("." in host or ":" in host) or host.endswith(
+        (".localhost", ".local", ".internal", ".home.arpa")
+    )

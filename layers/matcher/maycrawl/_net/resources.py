@@ -1,6 +1,6 @@
 """What may be fetched, and within which limits. Each kind of resource has one policy."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .._base.octets import MAX_FILE_BYTES
 
@@ -31,6 +31,9 @@ TEXT_FILE = Resource(
 )
 SITE_FILES = {"robots.txt": TEXT_FILE, "llms.txt": TEXT_FILE}
 """All that the public function may ask a site for."""
+
+CRAWLERS_FILE = replace(TEXT_FILE, kept_headers=("date", "retry-after"))
+"""robots.txt or tdmrep.json, for a crawler, which must know when it may come back."""
 
 SITEMAP = Resource(
     accept="application/xml, text/xml, text/plain, */*;q=0.5",
