@@ -11,6 +11,7 @@ from tests.support.api import Client
 from tests.support.cli import run_here
 from tests.support.data import WORDPRESS
 from tests.support.dynamodb import FakeDynamoDB
+from tests.support.proxy import Proxy
 from tests.support.site import FakeNetwork, Site, running
 
 NOWHERE = "http://127.0.0.1:9"
@@ -23,6 +24,8 @@ def pytest_configure(config):
     config.stash[EMULATOR_URL] = None if given == NOWHERE else given  # A worker inherits what is set here.
     for name in [name for name in os.environ if name.startswith("AWS_") or name.endswith("_TABLE")]:
         del os.environ[name]
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        del os.environ[name]  # Or a fetch from a test's own site would go there.
     os.environ.update(
         AWS_EC2_METADATA_DISABLED="true",
         AWS_ACCESS_KEY_ID="test",
@@ -61,6 +64,15 @@ def site():
 @pytest.fixture
 def net(site):
     return FakeNetwork(site)
+
+
+@pytest.fixture
+def proxy(site, monkeypatch):
+    """The environment names it, for both schemes."""
+    with running(Proxy(site)) as server:
+        monkeypatch.setenv("HTTP_PROXY", server.address)
+        monkeypatch.setenv("https_proxy", f"http://me:p%40ss@{server.address}")
+        yield server
 
 
 @pytest.fixture

@@ -172,3 +172,9 @@ def test_a_stalled_llms_txt_ends_with_the_same_deadline(site, net):
         Origin.parse("site.test"), ["llms.txt", "robots.txt"]
     )
     assert (files["robots.txt"].state, files["llms.txt"].problem) == ("ok", "it timed out")
+
+
+def test_an_ascii_host_is_taken_as_it_is_even_where_idna_would_refuse_it(api, site):
+    site.pages["/robots.txt"] = reply(status=302, Location="https://xn--ls8h.site.test/moved/robots.txt")
+    site.pages["xn--ls8h.site.test/moved/robots.txt"] = reply(TEXT)
+    assert check(api, "xn--ls8h.site.test")["state"] == "ok"

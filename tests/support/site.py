@@ -18,6 +18,9 @@ import trustme
 from maycrawl._net.backend import Network
 
 PUBLIC = "93.184.215.14"
+TDMREP = "/.well-known/tdmrep.json"
+SITE_FILES = ["/robots.txt", TDMREP]
+"""What a client asks a site for, in order."""
 
 
 @cache
@@ -41,7 +44,7 @@ def client_tls():
 
 def reply(body=b"", status=200, **headers):
     body = body.encode() if isinstance(body, str) else body
-    fields = {"Content_Length": len(body)} | headers
+    fields = {"Content_Length": len(body), "Connection": "close"} | headers
     lines = [
         f"HTTP/1.1 {status} X",
         *(f"{name.replace('_', '-')}: {value}" for name, value in fields.items()),
@@ -51,6 +54,16 @@ def reply(body=b"", status=200, **headers):
 
 def redirect(location, status=302):
     return reply(status=status, Location=location)
+
+
+def in_turn(*replies):
+    """Each reply once, and then the last for good."""
+    left = list(replies)
+    return lambda stream: _send(left.pop(0) if len(left) > 1 else left[0], stream)
+
+
+def _send(page, stream):
+    page(stream) if callable(page) else stream.write(page)
 
 
 def endless(start, piece, pause=0.0):
@@ -87,9 +100,10 @@ class Site(socketserver.ThreadingTCPServer):
     def __init__(self, address=("127.0.0.1", 0)):
         super().__init__(address, _Visit)
         self.port = self.server_address[1]
-        self.url = f"http://127.0.0.1:{self.port}"
+        self.url = f"http://{address[0]}:{self.port}"
         self.pages = {}
         self.requests = []
+        self.times = []
         self.tls = server_tls("site.test", "*.site.test", "other.test", "xn--fa-hia.test")
 
     @property
@@ -111,10 +125,11 @@ class _Visit(socketserver.BaseRequestHandler):
             path = lines[0].split()[1]
             headers = {name.lower(): value for name, _, value in (line.partition(": ") for line in lines[1:])}
             self.server.requests.append((path, headers))
+            self.server.times.append(time.monotonic())
             pages = self.server.pages
             page = pages.get(headers.get("host", "") + path, pages.get(path, reply(status=404)))
             writer = type("Writer", (), {"write": staticmethod(connection.sendall)})
-            page(writer) if callable(page) else writer.write(page)
+            _send(page, writer)
 
 
 class FakeNetwork(httpcore.NetworkBackend):

@@ -25,7 +25,7 @@ from ._jobs.check.job import check as check
 from ._jobs.check.result import Check as Check
 from ._jobs.check.sources import check_sites as check_sites
 from ._jobs.client.job import Client as Client
-from ._jobs.client.result import Permission as Permission
+from ._jobs.client.result import Blocked as Blocked, Permission as Permission
 from ._jobs.crawlers.job import list_crawlers as list_crawlers
 from ._jobs.crawlers.result import CrawlerList as CrawlerList
 from ._jobs.diff.impact import impact as impact

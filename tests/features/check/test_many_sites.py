@@ -8,7 +8,7 @@ from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 
 from maycrawl_api.http.worst_cases import worst_case
 from serve import gateway_event
-from tests.support.site import Site, reply, running
+from tests.support.site import SITE_FILES, Site, reply, running
 
 SIGNALLED = "User-agent: *\nContent-Signal: ai-train=no\nDisallow: /private/\n"
 
@@ -24,7 +24,7 @@ def test_the_command_judges_each_url_by_its_own_site(cli, site):
         status, out, _ = check("--format csv", f"{site.url}/private/a", f"{other.url}/a")
         rows = [(row["allowed"], row["state"], row["ai-train"]) for row in csv.DictReader(io.StringIO(out))]
         assert (status, rows[::2]) == (1, [("false", "ok", "refused"), ("false", "unreachable", "unstated")])
-        assert (len(site.requests), site.requests[0][1]["user-agent"][:9]) == (1, "maycrawl/")
+        assert (site.paths, site.requests[0][1]["user-agent"][:9]) == (SITE_FILES, "maycrawl/")
         assert [
             check(flags, f"{site.url}/a")[0]
             for flags in ("", "--use search", "--use ai-train", "--use train")

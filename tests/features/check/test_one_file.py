@@ -61,6 +61,7 @@ def test_the_route_fetches_only_robots_txt(api, site):
             "licences": [],
             "digest": hashlib.sha256(WORDPRESS.encode()).hexdigest(),
             "fetched_at": ANY,
+            "retry_at": None,
             "doubts": [],
         }
     ]
@@ -128,9 +129,9 @@ def test_each_typed_url_on_another_origin_is_a_doubt(cli, site):
 def test_groups_that_say_the_same_are_matched_once_and_each_crawler_gets_its_own_line(monkeypatch):
     robots = maycrawl.parse("".join(f"User-agent: {name}\nDisallow: /a\nDisallow: /b\n" for name in "xyz"))
     matched, allows = [], Access.allows
-    monkeypatch.setattr(Access, "allows", lambda *given: matched.append(given) or allows(*given))
+    monkeypatch.setattr(Access, "allows", lambda *given: matched.append(given[1]) or allows(*given))
     check = maycrawl.check(robots, "/b", ["x", "y", "z"])
-    assert ([one.rule.line for one in check], len(matched)) == ([3, 6, 9], 1)
+    assert ([one.rule.line for one in check], matched.count("/b")) == ([3, 6, 9], 1)
     assert [tally.blocks[0].rule.line for tally in check.summary] == [3, 6, 9]
 
 

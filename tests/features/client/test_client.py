@@ -19,7 +19,7 @@ from maycrawl._jobs.client import judges, origins
 from tests.support.data import ROOT
 from tests.support.docs import blocks
 from tests.support.doubts import codes, serving
-from tests.support.site import reply
+from tests.support.site import SITE_FILES, reply
 
 CLOSED = "User-agent: *\nCrawl-delay: 2\nDisallow: /private/\n"
 DAY = 24 * 3600
@@ -43,7 +43,7 @@ def test_the_answer_and_what_it_rests_on(client, site):
     assert found.digest == hashlib.sha256(CLOSED.encode()).hexdigest()
     assert abs(found.fetched_at.timestamp() - time.time()) < 60
     assert pickle.loads(pickle.dumps(found)) == found
-    assert (bool(client.may(f"{site.url}/{'a' * 9000}")), site.paths) == (True, ["/robots.txt"])
+    assert (bool(client.may(f"{site.url}/{'a' * 9000}")), site.paths) == (True, SITE_FILES)
     assert site.requests[0][1]["user-agent"] == "Mozilla/5.0 (compatible; AcmeBot/1.0)"
 
 
@@ -89,7 +89,7 @@ def test_a_file_is_fetched_once_however_many_ask(client, site):
     with ThreadPoolExecutor(9) as pool:
         in_tasks = pool.submit(asyncio.run, tasks())
         assert all(pool.map(client.may, [f"{site.url}/a"] * 50))
-    assert (all(in_tasks.result()), site.paths) == (True, ["/robots.txt"])
+    assert (all(in_tasks.result()), site.paths) == (True, SITE_FILES)
 
 
 def test_the_loop_runs_on_while_a_file_is_fetched_and_a_cancelled_task_harms_no_other(client, site):
@@ -221,12 +221,12 @@ def test_offline_answers_from_the_folder_alone(site, tmp_path):
         pickle.dumps(maycrawl.Client("AcmeBot", folder=tmp_path, offline=True, allow_private=True))
     )
     assert offline.may(f"{site.url}/private/") == online
-    [copy] = tmp_path.glob("*/*/*")
+    [copy] = tmp_path.glob("copies-1/*/*")
     copy.write_bytes(copy.read_bytes()[:-12])  # As a crash could leave it, had it been written in place.
     unknown = maycrawl.Client("AcmeBot", folder=tmp_path, offline=True, allow_private=True).may(
         f"{site.url}/private/"
     )
-    assert (unknown.allowed, unknown.state, unknown.status, len(site.requests)) == (False, "unknown", 3, 1)
+    assert (unknown.allowed, unknown.state, unknown.status, len(site.requests)) == (False, "unknown", 3, 2)
 
 
 def test_the_stored_format_opens(tmp_path):

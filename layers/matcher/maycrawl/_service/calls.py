@@ -114,7 +114,7 @@ def _check_sites(
             problem = f"the call's {_SECONDS_FOR_ALL_SITES} seconds for all sites ran out first"
             return Fetched(f"{origin}/robots.txt", "unreachable", datetime.now(UTC), problem=problem)
 
-    return check_fetched(urls, user_agents, use, fetch, call.budget)
+    return check_fetched(urls, user_agents, use, {"/robots.txt": fetch}, call.budget)
 
 
 def live(options: Options, site_files: SiteFiles) -> Json:

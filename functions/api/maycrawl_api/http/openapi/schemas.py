@@ -107,6 +107,7 @@ _VERDICTS: Json = {
         licences=(list_of("Licence"), "The License lines that speak to this crawler."),
         digest=(or_null(TEXT), "The SHA-256 of the robots.txt that the answer rests on."),
         fetched_at=REPORT["fetched_at"],
+        retry_at=(REPORT["fetched_at"][0], "After an outage of one of many sites, when to ask again."),
         doubts=DOUBTS,
     )
     | {"required": list(BRIEF_ROW)},

@@ -13,7 +13,8 @@ from ..._core.document import Document
 from ..._core.doubts import question_doubts
 from ..._core.uses import use_named
 from ..._robots import Robots, as_robots, document_of
-from ..client.panel import Panel, Ruling, no_answers
+from ..client.panel import NoPanel, Panel, Ruling
+from ..client.reservations import NOT_READ, UNCLEAR
 from .question import Urls, coverage_doubts, refuse_crawler, user_agents_in
 from .result import Check
 from .rows import Rows
@@ -48,7 +49,7 @@ def check(
     for url in question.urls:
         refuse_crawler(url)
     ungoverned = Doubt("other-origin", "This URL is on another origin, which has a robots.txt of its own.")
-    set_apart = no_answers([agent.name for agent in agents], "other-origin", ungoverned)
+    set_apart = NoPanel([agent.name for agent in agents], "other-origin", ungoverned).ruling("/")
     budget, listed = (None, given) if max_steps is None else (Budget(max_steps), list(given))
     with refusing_too_much("This file's rules are"):
         if budget:
@@ -109,7 +110,7 @@ def summed_up(
 
 def _first_doubts(rulings: Iterable[Ruling], use: str | None) -> Sequence[Doubt]:
     """Those that bear on what the check asks."""
-    aside = ("delay-unclear",)
+    aside = ("delay-unclear", *(() if use == "ai-train" else (NOT_READ, UNCLEAR)))
     of_rows = (doubt for ruling in rulings for one in ruling.permissions for doubt in one.doubts)
     every = dict.fromkeys(doubt for doubt in of_rows if doubt.code not in aside)
     told = list(islice(every, _DOUBTS_TOLD))

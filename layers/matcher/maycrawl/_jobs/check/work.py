@@ -7,7 +7,7 @@ from ..._base.budget import Budget, Undecided
 from ..._base.errors import InvalidParameter
 from ..._core.agents import identify
 from ..._core.matcher import length_factor
-from ..client.panel import Panel, Ruling
+from ..client.panel import NoPanel, Panel, Ruling
 
 _STEPS_A_JUDGE = 100
 _STEPS_AN_ANSWER = 50
@@ -19,7 +19,7 @@ def reading_steps(files: Sequence[bytes], user_agents: Sequence[str], dialect: s
     return sum(readings * len(data) + _STEPS_A_JUDGE * len(user_agents) for data in files)
 
 
-def matching_steps(panel: Panel, paths: Iterable[str]) -> int:
+def matching_steps(panel: Panel | NoPanel, paths: Iterable[str]) -> int:
     return panel.worst_steps * sum(map(length_factor, paths))
 
 

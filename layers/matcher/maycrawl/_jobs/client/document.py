@@ -13,5 +13,6 @@ def permission_json(one: Permission, limit: SizeLimit) -> Json:
         "statements": [statement._asdict() for statement in one.statements],
         "licences": [licence._asdict() for licence in one.licences],
         "fetched_at": plain(one.fetched_at),
+        "retry_at": plain(one.retry_at),
         "doubts": plain(one.doubts),
     }

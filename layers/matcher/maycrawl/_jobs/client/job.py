@@ -3,20 +3,21 @@
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
+from functools import partial
 from typing import Any
 
-from ..._base.addresses import Origin
 from ..._base.arguments import is_url_object, one_text
 from ..._base.errors import InvalidParameter, MaycrawlError
-from ..._base.values import Fetched
 from ..._core.names import mistake_in
-from ..._io.site import HOST_LIMIT
+from .copies import ROBOTS
 from .copy_folder import CopyFolder
+from .fetches import Fetch, from_sites
 from .judges import Judges, request_for
-from .origins import Fetch, Origins
-from .permissions import read_heed, with_response
+from .origins import Origins
+from .permissions import read_heed
 from .result import Permission
+from .steps import Steps, run, run_async
+from .visits import Visits
 
 
 class Client:
@@ -24,8 +25,9 @@ class Client:
 
     `user_agent` is your crawler's name or its whole header, and each robots.txt is fetched under it. `heed`
     takes names and purposes whose blocks you also take as a refusal of their use. `folder` keeps the files on
-    disk for other runs and processes, and `offline` answers from there alone. Threads and tasks can share a
-    client. Your tests can replace the network with `fetch`, and the time with `clock`.
+    disk for other runs and processes, and `offline` answers from there alone. `tdmrep` also reads each site's
+    /.well-known/tdmrep.json. Threads and tasks can share a client. Your tests can replace the time with
+    `clock`, and the network with `fetch`, which gives an origin's robots.txt. No tdmrep.json is then read.
     """
 
     def __init__(
@@ -36,6 +38,7 @@ class Client:
         offline: bool = False,
         allow_private: bool = False,
         *,
+        tdmrep: bool = True,
         fetch: Fetch | None = None,
         clock: Callable[[], float] | None = None,
     ) -> None:
@@ -46,53 +49,56 @@ class Client:
             )
         if mistake := mistake_in(self.user_agent):
             raise InvalidParameter(f"{mistake} To respect its blocks, put a purpose in heed.")
-        self._heed, self._allow_private = read_heed(heed), allow_private
-        self._settings = (self.user_agent, tuple(self._heed), folder, offline, allow_private)
-        copies = None if folder is None else CopyFolder(Path(folder), must_exist=offline)
-        origins = Origins(None if offline else fetch or self._fetch, copies, clock or time.time)
-        self._judges = Judges(origins, [self.user_agent], self._heed)
+        heeded, clock = read_heed(heed), clock or time.time
+        copies = None if folder is None else CopyFolder(folder, must_exist=offline)
+        self._settings = (self.user_agent, tuple(heeded), copies and copies.place, offline, allow_private)
+        self._tdmrep = tdmrep
+        fetches = (
+            {} if offline else {ROBOTS: fetch} if fetch else from_sites(allow_private, clock, self.user_agent)
+        )
+        self._judges = Judges(
+            Origins(fetches, copies, clock), [self.user_agent], heeded, tdmrep and not fetch
+        )
+        self._visits = Visits(self._judges, frozenset(map(str.lower, heeded)))
 
-    def __reduce__(self) -> tuple[type["Client"], tuple[Any, ...]]:
+    def __reduce__(self) -> tuple[Callable[..., "Client"], tuple[Any, ...]]:
         """A copy, as for another process, shares only the folder."""
-        return Client, self._settings
+        return partial(Client, tdmrep=self._tdmrep), self._settings
 
     def may(self, url: str, headers: Any = None, html: str | bytes | None = None) -> Permission:
         """The answer for one URL. Give the response's `headers` and `html` to have their signals read too."""
-        try:
-            url, (origin, path) = request_for(url)
-        except MaycrawlError as error:
-            return next(self._judges.refusal(error).on(url))
-        if ready := self._judges.ready(origin):
-            found = ready.judges[0].permission(url, path)
-        else:
-            [found] = self._judges.ruling(origin, path, self._judges.origins.ask(origin).result()).on(url)
-        return found if headers is None and html is None else with_response(found, headers, html, self._heed)
+        return run(self._may(url, headers, html))
 
     async def may_async(self, url: str, headers: Any = None, html: str | bytes | None = None) -> Permission:
         """As `may`. Fetching, and parsing a file or a page, are done off the event loop."""
-        import asyncio
-
-        try:
-            url, (origin, path) = request_for(url)
-        except MaycrawlError as error:
-            return next(self._judges.refusal(error).on(url))
-        if ready := self._judges.ready(origin):
-            found = ready.judges[0].permission(url, path)
-        else:
-            known = await asyncio.wrap_future(self._judges.origins.ask(origin))
-            [found] = (await asyncio.to_thread(self._judges.ruling, origin, path, known)).on(url)
-        if headers is None and html is None:
-            return found
-        return await asyncio.to_thread(with_response, found, headers, html, self._heed)
+        return await run_async(self._may(url, headers, html))
 
     def may_all(self, urls: Iterable[str] | str) -> Iterator[Permission]:
         """The answers for any number of URLs, in order, as they come. Many hosts are asked at once."""
         is_one = isinstance(urls, str | bytes) or is_url_object(urls) or not isinstance(urls, Iterable)
         given: Iterable[Any] = [urls] if is_one else urls
-        return (found for url, ruling in self._judges.stream(given) for found in ruling.on(url))
+        cases = self._judges.cases(given)
+        return (reserved.on(panel.permission(url, path), path) for url, path, panel, reserved in cases)
 
-    def _fetch(self, origin: Origin) -> Fetched:
-        from ..._net.fetcher import Fetcher
+    def _may(self, given: str, headers: Any, html: str | bytes | None) -> Steps[Permission]:
+        judges = self._judges
+        try:
+            url, (origin, path) = request_for(given)
+        except MaycrawlError as error:
+            return judges.refusal(error).permission(given, "/")
+        panel = (judges.panel_at_hand(origin) or (yield from judges.panel_steps(origin))).value
+        reserved = judges.reservations_at_hand(origin, panel) or (
+            yield from judges.reservations_steps(origin)
+        )
+        found = reserved.value.on(panel.permission(url, path), path)
+        if headers is not None or html is not None:
+            found = yield partial(self._visits.with_response, found, headers, html)
+        return found
 
-        fetcher = Fetcher(self._allow_private, host_limit=HOST_LIMIT, user_agent=self.user_agent)
-        return fetcher.fetch(origin, ["robots.txt"])["robots.txt"]
+
+def visits_of(client: Client) -> Visits:
+    if not isinstance(client, Client):
+        raise InvalidParameter(
+            f'Give a maycrawl.Client, as in maycrawl.Client("AcmeBot"), not {type(client).__name__}.'
+        )
+    return client._visits

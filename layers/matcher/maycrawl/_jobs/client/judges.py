@@ -1,65 +1,152 @@
-"""From a URL and what is known of its origin to each crawler's permission."""
+"""From what is known of an origin's files to those who answer for it. Parsed files are kept."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from ..._base.addresses import request_of
 from ..._base.arguments import url_text
 from ..._base.bounded import BoundedMap
 from ..._base.errors import AddressRefused, InvalidParameter, MaycrawlError
+from ..._base.forks import NO_FORK
 from ..._base.results import Doubt
-from ..._robots import document_of
-from .copies import Knowledge
+from ..._core.outcomes import outcome
+from ..._robots import document_of, parse
+from ..page.tdmrep import TDMREP
+from .copies import ROBOTS, Knowledge, Term
 from .origins import Origins
-from .panel import Panel, Ruling, no_answers
+from .panel import NoPanel, Panel
+from .reservations import NO_RESERVATIONS, Reservations, closed, reservations_in
 from .result import UrlState
+from .steps import Steps
 
-_MAX_BYTES = 48_000_000
-_BYTES_A_FILE = 1000
-"""About what a parsed file takes. One that is forgotten is parsed again from its copy."""
+T = TypeVar("T", bound=Panel | NoPanel | Reservations)
+
+_MAX_BYTES = 40_000_000
+_BYTES_A_FILE = 1200
+_NOT_ASKED = Term(0, 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Parsed(Generic[T]):
+    value: T
+    term: Term
+    gist: object = None
+
+
+class Case(NamedTuple):
+    """One URL, with all that answers for it."""
+
+    url: str
+    path: str
+    panel: Panel | NoPanel
+    reservations: Reservations
+
+
+_UNREAD = Parsed(NO_RESERVATIONS, _NOT_ASKED)
 
 
 class Judges:
     def __init__(
-        self, origins: Origins, user_agents: Sequence[str], heed: dict[str, str], max_bytes: int = _MAX_BYTES
+        self,
+        origins: Origins,
+        user_agents: Sequence[str],
+        heed: dict[str, str],
+        reads_tdmrep: bool,
+        max_bytes: int | None = None,
     ) -> None:
         self.origins, self._user_agents, self._heed = origins, user_agents, heed
-        self._parsed: BoundedMap[tuple[Knowledge, Panel | None]] = BoundedMap(max_bytes)
+        self._reads_tdmrep = reads_tdmrep
+        self._parsed: BoundedMap[Parsed[Any]] = BoundedMap(max_bytes or _MAX_BYTES)
 
-    def ready(self, origin: str) -> Panel | None:
-        """If it can answer at once, with no fetching or parsing."""
-        parsed = self._parsed.get(origin)
-        return parsed[1] if parsed and parsed[0] is self.origins.current(origin) else None
+    def panel_at_hand(self, origin: str) -> Parsed[Panel | NoPanel] | None:
+        """If it takes no fetching or parsing."""
+        return self._at_hand(origin + ROBOTS)
 
-    def panel(self, origin: str, known: Knowledge) -> Panel | None:
-        """None where there is nothing to go by."""
-        parsed = self._parsed.get(origin)
-        if parsed and parsed[0] is known:
-            return parsed[1]
-        (robots, doubts), panel, size = known.robots(), None, _BYTES_A_FILE
-        if robots:
-            agents = list(map(document_of(robots).identify_sent, self._user_agents))
-            panel = Panel(robots, agents, self._heed, doubts)
-            size += panel.size
-        self._parsed.put(origin, (known, panel), size)
-        return panel
+    def panel_steps(self, origin: str) -> Steps[Parsed[Panel | NoPanel]]:
+        return self._steps(origin, ROBOTS, self._new_panel)
 
-    def ruling(self, origin: str, path: str, known: Knowledge) -> Ruling:
-        if panel := self.panel(origin, known):
-            return panel.ruling(path)
-        assert known.obstacle
-        is_refused = known.obstacle.code == "address-refused"
-        return no_answers(self._user_agents, "address-refused" if is_refused else "unknown", known.obstacle)
+    def reservations_at_hand(self, origin: str, panel: Panel | NoPanel) -> Parsed[Reservations] | None:
+        if not (self._reads_tdmrep and isinstance(panel, Panel) and panel.has_answered):
+            return _UNREAD
+        return self._at_hand(origin + TDMREP) if panel.opens_tdmrep else Parsed(closed(origin), _NOT_ASKED)
 
-    def refusal(self, error: MaycrawlError) -> Ruling:
+    def reservations_steps(self, origin: str) -> Steps[Parsed[Reservations]]:
+        return self._steps(origin, TDMREP, reservations_in)
+
+    def panel(self, origin: str, known: Knowledge) -> Panel | NoPanel:
+        return self._parse(origin, ROBOTS, known, self._new_panel).value
+
+    def refusal(self, error: MaycrawlError) -> NoPanel:
         state: UrlState = "address-refused" if isinstance(error, AddressRefused) else "invalid-url"
-        return no_answers(self._user_agents, state, Doubt(state, str(error)))
+        return NoPanel(self._user_agents, state, Doubt(state, str(error)))
 
-    def stream(self, urls: Iterable[str]) -> Iterator[tuple[str, Ruling]]:
-        for (url, request), known in self.origins.ahead(map(_with_origin, urls)):
+    def cases(self, urls: Iterable[str]) -> Iterator[Case]:
+        """In order, while both files of the origins further on are fetched."""
+        with_robots = self.origins.ahead(ROBOTS, map(_with_origin, urls))
+        with_both = self.origins.ahead(TDMREP, ((one, self._wants_tdmrep(*one)) for one in with_robots))
+        for ((url, request), robots), tdmrep in with_both:
+            self.origins.tell_of_folder()
             if isinstance(request, MaycrawlError):
-                yield url, self.refusal(request)
-            elif known:
-                yield url, self.ruling(*request, known)
+                yield Case(url, "/", self.refusal(request), NO_RESERVATIONS)
+            elif robots:
+                origin, path = request
+                panel = self.panel(origin, self.origins.renewed(origin, ROBOTS, robots))
+                reserved = self.reservations_at_hand(origin, panel) or self._parse(
+                    origin, TDMREP, tdmrep or self.origins.ask(origin, TDMREP).result(), reservations_in
+                )
+                yield Case(url, path, panel, reserved.value)
+
+    def _wants_tdmrep(
+        self, item: tuple[str, tuple[str, str] | MaycrawlError], robots: Knowledge | None
+    ) -> str | None:
+        """The origin, if its tdmrep.json is yet to be had."""
+        if not (self._reads_tdmrep and robots) or isinstance(item[1], MaycrawlError):
+            return None
+        origin = item[1][0]
+        if self.origins.current(origin, TDMREP):
+            return origin
+        return None if self.reservations_at_hand(origin, self.panel(origin, robots)) else origin
+
+    def _at_hand(self, url: str) -> Parsed[Any] | None:
+        parsed = self._parsed.get(url)
+        return parsed if parsed and parsed.term.holds(self.origins.clock()) else None
+
+    def _steps(self, origin: str, path: str, read: Callable[[str, Knowledge], T]) -> Steps[Parsed[T]]:
+        known = yield self.origins.ask(origin, path)
+        self.origins.tell_of_folder()
+        parsed: Parsed[T] = yield partial(self._parse, origin, path, known, read)
+        return parsed
+
+    def _parse(
+        self, origin: str, path: str, known: Knowledge, read: Callable[[str, Knowledge], T]
+    ) -> Parsed[T]:
+        kept = self._parsed.get(origin + path)
+        if kept and kept.term is known.term:
+            return kept
+        # One at a time, since parsing takes far more memory than its result, and in Python 3.11 takes locks.
+        with NO_FORK:
+            kept = self._parsed.get(origin + path)
+            value: T = kept.value if kept and kept.gist == known.gist else read(origin, known)
+            parsed = Parsed(value, known.term, known.gist)
+            self._parsed.put(origin + path, parsed, _BYTES_A_FILE + value.size)
+        return parsed
+
+    def _new_panel(self, origin: str, known: Knowledge) -> Panel | NoPanel:
+        """With no copy to go by, an outage itself closes the site."""
+        doubts = [known.obstacle] if known.obstacle else []
+        if known.copy and known.outage:
+            day = f"{known.copy.source.fetched_at:%Y-%m-%d %H:%M} UTC"
+            doubts.append(
+                Doubt("old-copy", f"{outcome(known.outage)} The copy of {origin}{ROBOTS} from {day} serves.")
+            )
+        if not (file := known.copy.file if known.copy else known.outage):
+            is_refused = doubts[0].code == "address-refused"
+            return NoPanel(self._user_agents, "address-refused" if is_refused else "unknown", doubts[0])
+        robots = parse(file)
+        agents = list(map(document_of(robots).identify_sent, self._user_agents))
+        return Panel(robots, agents, self._heed, doubts, known.retry_at)
 
 
 def request_for(given: object) -> tuple[str, tuple[str, str]]:

@@ -1,63 +1,72 @@
-"""Knowing many origins' robots.txt: from memory, from a folder, or from the site, which is asked once."""
+"""Knowing many origins' files: from memory, from a folder, or from the site, which is asked once."""
 
 import threading
+import warnings
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from typing import TypeVar
 
 from ..._base.addresses import Origin
 from ..._base.bounded import BoundedMap
-from ..._base.deadline import in_background
 from ..._base.errors import AddressRefused, HostNotFound, InvalidParameter
+from ..._base.forks import make_fork_safe
 from ..._base.results import Doubt
 from ..._base.values import Fetched
-from .copies import FIRST_PAUSE, LIFETIME, LONGEST_PAUSE, Copy, Knowledge, after_fetch
+from ..._base.workers import Workers
+from ..page.tdmrep import TDMREP, is_no_tdmrep
+from .copies import LONGEST_PAUSE, Copy, Knowledge, Term, after_fetch, is_newer, without_fetch
 from .copy_folder import CopyFolder
+from .fetches import Fetches
 
 T = TypeVar("T")
-Fetch = Callable[[Origin], Fetched]
 
-_MAX_BYTES = 48_000_000
+_MAX_BYTES = 40_000_000
 _AT_ONCE = 64
 _ORIGINS_AHEAD, _URLS_AHEAD = 256, 10_000
+_NOTHING = Knowledge(Term(0, 0))
 
 
 class Origins:
-    """With no `fetch` it is offline. Origins are given as `str(Origin)`."""
+    """A file that is not in `fetches` comes from the folder alone. Origins are given as `str(Origin)`."""
 
-    def __init__(self, fetch: Fetch | None, folder: CopyFolder | None, clock: Callable[[], float]) -> None:
-        self._fetch, self._folder, self._clock = fetch, folder, clock
+    def __init__(self, fetches: Fetches, folder: CopyFolder | None, clock: Callable[[], float]) -> None:
+        self._fetches, self._folder, self.clock = fetches, folder, clock
         self._known: BoundedMap[Knowledge] = BoundedMap(_MAX_BYTES)
-        self._lock = threading.Lock()
+        self._folder_fault: InvalidParameter | None = None
+        self._has_told = False
+        make_fork_safe(self)
+
+    def forget_threads(self) -> None:
+        self._lock, self._workers = threading.Lock(), Workers(_AT_ONCE)
         self._pending: dict[str, Future[Knowledge]] = {}
-        self._waiting: deque[str] = deque()
-        self._workers = 0
 
-    def current(self, origin: str) -> Knowledge | None:
-        known = self._known.get(origin)
-        return known if known and self._clock() < known.until else None
+    def current(self, origin: str, path: str) -> Knowledge | None:
+        known = self._known.get(origin + path)
+        return known if known and known.term.holds(self.clock()) else None
 
-    def ask(self, origin: str) -> Future[Knowledge]:
+    def ask(self, origin: str, path: str) -> Future[Knowledge]:
         """All who ask while a fetch is under way get the same future, which none of them can cancel."""
         with self._lock:
-            if origin in self._pending:
-                return self._pending[origin]
-            future: Future[Knowledge] = Future()
-            future.set_running_or_notify_cancel()
-            if known := self.current(origin):
-                future.set_result(known)
+            if future := self._pending.get(origin + path):
                 return future
-            self._pending[origin] = future
-            self._waiting.append(origin)
-            if self._workers < _AT_ONCE:
-                self._workers += 1
-                in_background(self._work)
+            future = Future()
+            future.set_running_or_notify_cancel()
+            if known := self.current(origin, path):
+                future.set_result(known)
+            else:
+                self._workers.submit(partial(self._settle, origin, path))
+                self._pending[origin + path] = future
             return future
 
-    def ahead(self, items: Iterable[tuple[T, str | None]]) -> Iterator[tuple[T, Knowledge | None]]:
+    def renewed(self, origin: str, path: str, known: Knowledge) -> Knowledge:
+        """A slow reader may take days over what was fetched ahead."""
+        return known if known.term.holds(self.clock()) else self.ask(origin, path).result()
+
+    def ahead(self, path: str, items: Iterable[tuple[T, str | None]]) -> Iterator[tuple[T, Knowledge | None]]:
         """Each item with its origin's knowledge, in order, while the origins further on are fetched."""
         window: deque[tuple[T, str | None]] = deque()
         asked: dict[str, Future[Knowledge]] = {}
@@ -67,12 +76,13 @@ class Origins:
             item, origin = window.popleft()
             if origin is None:
                 return item, None
+            if not asked[origin].done():  # In a forked child it never would be.
+                asked[origin] = self.ask(origin, path)
             known = asked[origin].result()
             counts[origin] -= 1
             if not counts[origin]:
                 del asked[origin], counts[origin]
-            # A slow reader may take days over the window.
-            return item, known if self._clock() < known.until else self.ask(origin).result()
+            return item, self.renewed(origin, path, known)
 
         def is_due() -> bool:
             is_full = len(asked) >= _ORIGINS_AHEAD or len(window) >= _URLS_AHEAD
@@ -82,51 +92,76 @@ class Origins:
             window.append((item, origin))
             if origin is not None:
                 counts[origin] += 1
-                asked[origin] = asked.get(origin) or self.ask(origin)
+                asked[origin] = asked.get(origin) or self.ask(origin, path)
             while window and is_due():
                 yield first()
         while window:
             yield first()
 
-    def _work(self) -> None:
-        while True:
-            with self._lock:
-                if not self._waiting:
-                    self._workers -= 1
-                    return
-                origin = self._waiting.popleft()
-            try:
-                outcome: Knowledge | Exception = self._learn(origin)
-            except Exception as error:  # It is raised in those who wait.
-                outcome = error
-            with self._lock:
-                future = self._pending.pop(origin)
-                if isinstance(outcome, Knowledge):
-                    self._known.put(origin, outcome, outcome.size)
-            future.set_result(outcome) if isinstance(outcome, Knowledge) else future.set_exception(outcome)
-
-    def _learn(self, origin: str) -> Knowledge:
-        known, now = self._known.get(origin) or Knowledge(0), self._clock()
-        stored = self._folder.get(origin) if self._folder else None
-        if stored and (not known.copy or stored.fetched_at > known.copy.source.fetched_at):
-            known = Knowledge(0, Copy.of(stored))
-        if known.copy and known.copy.expires_at - LIFETIME <= now < known.copy.expires_at:
-            return Knowledge(known.copy.expires_at, known.copy)
-        if not self._fetch:
-            doubt = (
-                Doubt("old-copy", f"The copy of {origin}/robots.txt is over a day old.")
-                if known.copy
-                else Doubt("unknown-origin", f"The folder has no copy of {origin}/robots.txt.")
+    def tell_of_folder(self) -> None:
+        """Once, and in the caller's own thread."""
+        if self._folder_fault and not self._has_told:
+            self._has_told = True
+            message = (
+                f"{self._folder_fault} maycrawl answers from memory, and the folder will lack some copies."
             )
-            return Knowledge(now + FIRST_PAUSE, known.copy, obstacle=doubt)
+            warnings.warn(message, RuntimeWarning, stacklevel=2)
+
+    def _settle(self, origin: str, path: str) -> None:
+        try:
+            outcome: Knowledge | Exception = self._learn(origin, path)
+        except Exception as error:  # It is raised in those who wait.
+            outcome = error
+        with self._lock:
+            future = self._pending.pop(origin + path)
+            if isinstance(outcome, Knowledge):
+                self._known.put(origin + path, outcome, outcome.size)
+        future.set_result(outcome) if isinstance(outcome, Knowledge) else future.set_exception(outcome)
+
+    def _learn(self, origin: str, path: str) -> Knowledge:
+        known, now = self._known.get(origin + path) or _NOTHING, self.clock()
+        stored = self._stored(origin, path)
+        if stored and stored.state == "unreachable":
+            known = replace(known, outage=stored)
+        elif stored and (not known.copy or is_newer(stored, known.copy.source, now)):
+            known = replace(_NOTHING, copy=Copy.of(stored))
+        if known.copy and known.copy.term.holds(now):
+            return Knowledge(known.copy.term, known.copy)
+        if path not in self._fetches:
+            return without_fetch(known, origin + path, now)
+        try:
+            file = self._fetched(origin, path, now)
+        except (AddressRefused, InvalidParameter) as error:
+            return Knowledge(Term(now, now + LONGEST_PAUSE), obstacle=Doubt("address-refused", str(error)))
+        known = after_fetch(known, file, self.clock())
+        if known.copy and not known.outage:
+            self._store(origin, path, known.copy.file)
+        elif known.outage and not known.copy and path == TDMREP:
+            self._store(origin, path, known.outage)  # Offline, this must differ from never having asked.
+        return known
+
+    def _fetched(self, origin: str, path: str, now: float) -> Fetched:
         time = datetime.fromtimestamp(int(now), UTC)
         try:
-            file = self._fetch(Origin.parse(origin))
+            file = self._fetches[path](Origin.parse(origin))
         except HostNotFound:
-            file = Fetched(f"{origin}/robots.txt", "unreachable", time, problem="its host does not exist")
-        except (AddressRefused, InvalidParameter) as error:
-            return Knowledge(now + LONGEST_PAUSE, obstacle=Doubt("address-refused", str(error)))
-        known = after_fetch(known, file if file.cached else replace(file, fetched_at=time), self._clock())
-        if self._folder and known.copy and not known.outage:
-            self._folder.put(origin, known.copy.file)
-        return known
+            return Fetched(origin + path, "unreachable", time, problem="its host does not exist")
+        if path == TDMREP and file.state == "ok" and is_no_tdmrep(file):
+            file = replace(file, body=b"")  # A whole web page is not worth keeping.
+        return file if file.cached else replace(file, fetched_at=time)
+
+    def _stored(self, origin: str, path: str) -> Fetched | None:
+        try:
+            return self._folder.get(origin, path) if self._folder else None
+        except InvalidParameter as error:
+            if path not in self._fetches:
+                raise
+            self._folder_fault = error
+            return None
+
+    def _store(self, origin: str, path: str, file: Fetched) -> None:
+        try:
+            if self._folder:
+                self._folder.put(origin, path, file)
+        except InvalidParameter as error:
+            self._folder_fault = error

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cache, cached_property
 
 from ..._base.results import Doubt
@@ -11,6 +12,7 @@ from ..._core.document import Access
 from ..._core.matcher import Clause, Policy, RuleSet
 from ..._core.uses import consent_in
 from ..._robots import Robots
+from ..page.tdmrep import TDMREP
 from .permissions import judges_of
 from .result import Permission, UrlState
 
@@ -66,7 +68,10 @@ class Ruling:
     permissions: tuple[Permission, ...]
 
     def on(self, url: str, use: str | None = None) -> Iterator[Permission]:
-        return (Permission(url, *one[1:6], one.uses.copy(), *one[7:12], use) for one in self.permissions)
+        return (
+            Permission(url, *one[1:6], one.uses.copy(), *one[7:12], one.retry_at, use)
+            for one in self.permissions
+        )
 
     @property
     def is_set_apart(self) -> bool:
@@ -82,9 +87,20 @@ class Ruling:
 
 class Panel:
     def __init__(
-        self, robots: Robots, agents: Sequence[Agent], heed: dict[str, str], doubts: Iterable[Doubt] = ()
+        self,
+        robots: Robots,
+        agents: Sequence[Agent],
+        heed: dict[str, str],
+        doubts: Iterable[Doubt] = (),
+        retry_at: datetime | None = None,
     ) -> None:
-        self.judges = judges_of(robots, agents, heed, doubts)
+        self.judges = judges_of(robots, agents, heed, doubts, retry_at)
+        self.permission = self.judges[0].permission
+        """The first crawler's."""
+        self.has_answered = robots.state != "unreachable"
+        self.opens_tdmrep = any(
+            access.allows(TDMREP)[0] for access in {judge.access for judge in self.judges}
+        )
         self._scoped = [member for member, judge in enumerate(self.judges) if judge.depends_on_path]
         self._rulings: dict[object, Ruling] = {}
         self._permissions: dict[object, Permission] = {}
@@ -121,7 +137,18 @@ class Panel:
             yield self._permissions.setdefault((member, allowed, clause, found.statements), found)
 
 
-def no_answers(user_agents: Iterable[str], state: UrlState, doubt: Doubt) -> Ruling:
+class NoPanel:
     """Without a file to go by, the answer is no."""
-    no = Permission("", "", False, state, None, None, consent_in(()), (), (), None, None, (doubt,))
-    return Ruling(tuple(no._replace(user_agent=identify(name).name) for name in user_agents))
+
+    worst_steps = 0
+
+    def __init__(self, user_agents: Iterable[str], state: UrlState, doubt: Doubt) -> None:
+        no = Permission("", "", False, state, None, None, consent_in(()), (), (), None, None, (doubt,))
+        self._ruling = Ruling(tuple(no._replace(user_agent=identify(name).name) for name in user_agents))
+        self.size = 500 * len(self._ruling.permissions)
+
+    def permission(self, url: str, path: str) -> Permission:
+        return next(self._ruling.on(url))
+
+    def ruling(self, path: str) -> Ruling:
+        return self._ruling

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from ..._base.errors import InvalidParameter
@@ -51,7 +52,11 @@ class Heeded(NamedTuple):
 
 
 def judges_of(
-    robots: Robots, agents: Iterable[Agent], heed: dict[str, str], doubts: Iterable[Doubt]
+    robots: Robots,
+    agents: Iterable[Agent],
+    heed: dict[str, str],
+    doubts: Iterable[Doubt],
+    retry_at: datetime | None,
 ) -> list["Judge"]:
     document = document_of(robots)
     uses, delays, shared = FileUses(document), Delays(document), (*robots.doubts, *doubts)
@@ -59,7 +64,9 @@ def judges_of(
     named = ((identify(name), use) for name, use in reversed(heed.items()))
     names = {(use, document.access(agent)): agent.name for agent, use in named}
     heeded = [Heeded(name, *rest) for rest, name in names.items()]
-    return [Judge(document, agent, uses.to(agent), delays.of(agent), heeded, shared) for agent in agents]
+    return [
+        Judge(document, agent, uses.to(agent), delays.of(agent), heeded, shared, retry_at) for agent in agents
+    ]
 
 
 class Judge:
@@ -73,6 +80,7 @@ class Judge:
         delay: Delay,
         heeded: list[Heeded],
         doubts: tuple[Doubt, ...],
+        retry_at: datetime | None,
     ) -> None:
         self._name, self.access, self.said, self._heeded = agent.name, document.access(agent), said, heeded
         self.depends_on_path = bool(heeded) or said.depends_on_path
@@ -80,7 +88,7 @@ class Judge:
         self._delay = delay.seconds
         digest = document.sha256 if document.state == "ok" else None
         fetched_at = document.source.fetched_at if document.source else None
-        self._of_file = (said.licences, digest, fetched_at, (*doubts, *said.doubts, *delay.doubts))
+        self._of_file = (said.licences, digest, fetched_at, (*doubts, *said.doubts, *delay.doubts), retry_at)
 
     @property
     def rule_sets(self) -> list[RuleSet]:
@@ -110,16 +118,17 @@ class Judge:
 
 
 def with_response(
-    found: Permission, headers: Any, html: str | bytes | None, heed: Iterable[str]
+    found: Permission, headers: Any, html: str | bytes | None, heed: frozenset[str]
 ) -> Permission:
-    """A response can add a refusal, and never lift one."""
+    """A response can add a refusal, and lifts none of robots.txt. `heed` has names in lower case."""
     from ..page.uses import response_uses  # The Lambda layer has no HTML parser.
 
-    own, doubts = response_uses(headers, html, {name.lower() for name in (found.user_agent, *heed)})
+    statements, doubts = response_uses(headers, html, heed | {found.user_agent.lower()}, found.statements)
     if isinstance(html, str) and _PLACE.fullmatch(html):
         message = (
             f"{quoted(html)} looks like where a page is. Give its contents as html, to have its tags read."
         )
         doubts.append(Doubt("signal-not-read", message))
-    statements = (*found.statements, *own)
-    return found._replace(uses=consent_in(statements), statements=statements, doubts=(*found.doubts, *doubts))
+    return found._replace(
+        uses=consent_in(statements), statements=tuple(statements), doubts=(*found.doubts, *doubts)
+    )

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from ..._base.errors import MaycrawlError
 from ..._base.results import Doubt, Status, status_of
 from ..._base.values import Rule, State
 from ..._core.licences import Licence
@@ -33,6 +34,8 @@ class Permission(NamedTuple):
     """The SHA-256 of the robots.txt that the answer rests on."""
     fetched_at: datetime | None
     doubts: tuple[Doubt, ...]
+    retry_at: datetime | None = None
+    """After an outage, the time at which the site will be asked again."""
     use: str | None = None
     """The one that a check asked about."""
 
@@ -45,3 +48,16 @@ class Permission(NamedTuple):
     @property
     def status(self) -> Status:
         return status_of(not self and self.state == "ok", self.doubts)
+
+
+class Blocked(MaycrawlError):
+    """A crawler's request was not sent. If that may change, `permission.retry_at` says when to try again."""
+
+    code = "blocked"
+
+    def __init__(self, message: str, permission: Permission) -> None:
+        super().__init__(message, permission)
+        self.permission = permission
+
+    def __str__(self) -> str:
+        return str(self.args[0])

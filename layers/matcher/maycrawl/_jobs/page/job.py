@@ -21,19 +21,20 @@ from .markup import Markup, markup_of
 from .operators import NOT_DOCUMENTED, Asked, addressed_to, asked_of, has
 from .refresh import refresh_target
 from .result import PageReport, PageVerdict, Signal
-from .signals import MAX_SIGNALS, OwnSignals, file_signals, warning
+from .signals import MAX_SIGNALS, OwnSignals, warning
+from .tdmrep import TdmRep
 
 
 def inspect_page(page: Fetched, robots: Robots, tdmrep: Fetched, must_be_indexable: bool) -> PageReport:
     """`robots` and `tdmrep` are those of the origin at which the redirects end."""
     document, path = document_of(robots), sent_path(page.final_url)
-    in_tdmrep, stated = file_signals(tdmrep, path), preferences(document, path)
+    in_tdmrep, stated = TdmRep(tdmrep), preferences(document, path)
     markup = markup_of(page) if page.state == "ok" else Markup()
     if markup.is_challenge:
         page = replace(page, state="forbidden", problem="bot-challenge")
     written = OwnSignals(page.headers, markup.tags) if page.state == "ok" else OwnSignals((), ())
     own = written.signals
-    signals = [*(in_tdmrep or []), *own]
+    signals = [*(in_tdmrep.signals(path) or []), *own]
     rows = tuple(_row(crawler, document, path, own if page.state == "ok" else None) for crawler in crawlers())
     deciding = sorted({row.rule for row in rows if row.rule}, key=lambda rule: rule.line)
     in_robots = [_in_robots(one.line, "robots.txt", one.type, one.pattern) for one in deciding]
@@ -44,7 +45,7 @@ def inspect_page(page: Fetched, robots: Robots, tdmrep: Fetched, must_be_indexab
     reservations = [
         one.value == "1" for one in signals if one.kind == "tdm-reservation" and one.value in ("0", "1")
     ]
-    doubts = _doubts(page, markup, document, in_tdmrep is None, written.is_cut)
+    doubts = _doubts(page, markup, document, not in_tdmrep.is_readable, written.is_cut)
     warnings = (*_hidden_noindex(rows), *contradictions(signals, stated), *faults(signals), *written.warnings)
     doubts += tuple(file_doubts(document, "The robots.txt")) if document.is_readable else ()
     found = tuple(obstacles(page, document, own)) if must_be_indexable else ()

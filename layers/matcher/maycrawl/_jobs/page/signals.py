@@ -1,18 +1,16 @@
 """What one page says in its headers and its meta tags, and what its site's tdmrep.json says of it."""
 
-import json
 import re
 from collections.abc import Sequence
 
-from ..._base.octets import excerpt, is_web_page
-from ..._base.values import Fetched, RobotsWarning, Rule
+from ..._base.octets import excerpt
+from ..._base.values import RobotsWarning
 from ..._base.wording import quoted
 from ..._catalog import TOKEN, by_token
-from ..._core.dialects import RFC9309
-from ..._core.matcher import RuleSet
 from ..._core.signals import SIGNALS, read_statement
 from .markup import MetaTag
 from .result import Signal
+from .tdmrep import TDM_SIGNALS
 
 VALUED_RULES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
 _PLAIN_RULES = """
@@ -23,7 +21,6 @@ RULES = (*VALUED_RULES, *_PLAIN_RULES)
 MAX_SIGNALS = 500
 
 _MAX_RULE_TEXT = 50_000
-_TDM = ("tdm-reservation", "tdm-policy")
 _SEPARATOR = re.compile(r"(?<!mon|tue|wed|thu|fri|sat|sun|day)[,;]")
 """The date of unavailable_after may have a comma after its weekday."""
 _CRAWLER_NAME = re.compile(r"bot|spider|slurp|crawl")
@@ -47,7 +44,7 @@ class OwnSignals:
             where = f"header {name.title().replace('Tdm', 'TDM')}"
             if name == "x-robots-tag":
                 self._add_rules(value, "header", where, None)
-            elif name in _TDM:
+            elif name in TDM_SIGNALS:
                 self.signals.append(Signal(name, "header", where, name, excerpt(value.strip(), 300)))
         for key, kind in SIGNALS.items():
             if text := ", ".join(value for name, value in headers if name == key):
@@ -62,14 +59,14 @@ class OwnSignals:
     def _add_tag(self, tag: MetaTag) -> None:
         name, content = tag.name, tag.content or ""
         where = f'<meta {tag.attribute}="{excerpt(name, 40)}"> on line {tag.line}'
-        is_known = name in ("robots", "x-robots-tag", *_TDM) or name in by_token()
+        is_known = name in ("robots", "x-robots-tag", *TDM_SIGNALS) or name in by_token()
         if is_known and (tag.attribute != "name" or name == "x-robots-tag" or tag.content is None):
             meant = "robots" if name == "x-robots-tag" else name
             is_named = (tag.attribute, name) == ("name", meant)
             why = "it has no content=" if is_named else f'it needs name="{meant}"'
             fix = f'Write <meta name="{meant}" content="{excerpt(content, 60) or "…"}">.'
             self.warnings.append(warning("ineffective-tag", f"{where} has no effect, since {why}.", fix))
-        elif name in _TDM:
+        elif name in TDM_SIGNALS:
             self.signals.append(Signal(name, "meta", where, name, excerpt(content.strip(), 300)))
         elif tag.attribute == "name" and (is_known or (TOKEN.fullmatch(name) and _CRAWLER_NAME.search(name))):
             self._add_rules(content, "meta", where, None if name == "robots" else excerpt(name, 60))
@@ -96,28 +93,3 @@ class OwnSignals:
             message = f"{quoted(piece)} in {where} has spaces for commas, so a crawler may skip its rules."
             self.warnings.append(warning("missing-comma", message, f"Write {quoted(', '.join(rules))}."))
         return rules
-
-
-def file_signals(file: Fetched, path: str) -> list[Signal] | None:
-    """Of tdmrep.json, in which the first match counts and not the longest. None where it cannot be read."""
-    if file.state == "missing" or is_web_page(file.body):
-        return []
-    try:
-        entries = json.loads(file.body)
-    except (ValueError, RecursionError):
-        return None
-    if not isinstance(entries, list):
-        return None
-    for number, entry in enumerate(entries, 1):
-        if isinstance(entry, dict) and isinstance(location := entry.get("location"), str):
-            pattern = location.encode("utf-8", "replace").decode("latin-1")
-            if RuleSet(RFC9309.clauses(Rule("disallow", location, number), pattern)).match(
-                RFC9309.normalise(path)
-            ):
-                where = f"/.well-known/tdmrep.json, entry {number}"
-                return [
-                    Signal(name, "tdmrep.json", where, name, excerpt(str(entry[name]), 300))
-                    for name in _TDM
-                    if name in entry
-                ]
-    return []

@@ -16,6 +16,7 @@ from ..._robots import Robots
 from .indexable import expects_indexable
 from .job import inspect_page, with_target
 from .result import PageReport
+from .tdmrep import TDMREP
 
 
 def inspect(url: str, *, expect: str | None = None, allow_private: bool = False) -> PageReport:
@@ -66,4 +67,4 @@ class _Inspector:
 
     def _fetch_files(self, origin: Origin) -> tuple[Robots, Fetched]:
         robots = fetch(str(origin), allow_private=self._fetcher.allow_private)
-        return robots, self._fetcher.get(f"{origin}/.well-known/tdmrep.json", TEXT_FILE)
+        return robots, self._fetcher.get(f"{origin}{TDMREP}", TEXT_FILE)

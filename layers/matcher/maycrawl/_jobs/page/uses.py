@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterable, Iterator
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 from ..._base.errors import InvalidParameter
@@ -16,25 +17,34 @@ from ..._core.uses import USES, Statement
 from .markup import Markup, MetaTag, markup_of
 from .result import Signal
 from .signals import RULES, OwnSignals
+from .tdmrep import TDMREP
 
 _MAX_HTML_BYTES = 2 * 1024 * 1024
 _REFUSALS = {"noai": "ai-train", "noml": "ai-train", "noindex": "search", "none": "search"}
 _SPELLER = Speller((*_REFUSALS, "noimageai"), min_length=7)
 _REFUSING = re.compile(r"\bno[ _-]?(?:(?:image[ _-]?)?ai|ml|index)|\bnone\b", re.IGNORECASE)
 _KEYS = ("robots", "x-robots-tag", "tdm-reservation", *SIGNALS)
-_KEY_SPELLER = Speller(_KEYS, min_length=6)
+_key_meant = lru_cache(maxsize=256)(Speller(_KEYS, min_length=6).suggest)
+"""Every response has much the same headers."""
 
 
 def response_uses(
-    headers: Any, html: str | bytes | None, names: Container[str]
+    headers: Any, html: str | bytes | None, names: Container[str], of_site: Iterable[Statement]
 ) -> tuple[list[Statement], list[Doubt]]:
-    """`names` are the crawlers, in lower case, whose own tags count beside those for everyone."""
+    """All that then holds, with what the site's files say.
+
+    `names` are the crawlers, in lower case, whose own tags count beside those for everyone.
+    """
     pairs = list(_pairs(headers))
     media_type = next((value for name, value in pairs if name == "content-type"), "")
     markup = Markup() if html is None else _markup(html, media_type)
     own = OwnSignals(pairs, markup.tags)
     is_image = media_type.lower().startswith("image/")
-    statements = [one for signal in own.signals if (one := _statement(signal, names, is_image))]
+    # TDMRep has an order of its own: a tag replaces the header, and either replaces tdmrep.json.
+    sources = [one.source for one in own.signals if one.kind == "tdm-reservation" and one.value in ("0", "1")]
+    counted = (one for one in own.signals if one.kind != "tdm-reservation" or one.source in sources[-1:])
+    statements = [one for one in of_site if not (sources and one.where.startswith(TDMREP))]
+    statements += filter(None, (_statement(signal, names, is_image) for signal in counted))
     faults = [
         markup.fault,
         markup.is_challenge and "The page is a challenge for bots, and not the site's own",
@@ -65,11 +75,11 @@ def _misnamed(
 ) -> Iterator[str]:
     """Headers and tags that are not read under their name, but seem meant to refuse."""
     for name, value in pairs:
-        meant = _KEY_SPELLER.suggest(name)
+        meant = _key_meant(name)
         if meant and (name != meant or name == "robots") and _may_refuse(meant, value):
             yield f"The header {quoted(name)} is not read under that name"
     for tag in tags:
-        meant = "robots" if tag.name in names else _KEY_SPELLER.suggest(tag.name)
+        meant = "robots" if tag.name in names else _key_meant(tag.name[:100])
         is_known = tag.name in ("robots", "tdm-reservation") or tag.name in names
         is_read = tag.attribute == "name" and tag.content is not None and is_known
         if squash(tag.name) in ("noai", "noimageai", "noml") or (
