@@ -15,7 +15,7 @@ _EMPLOYER: ContextVar["Workers | None"] = ContextVar("employer", default=None)
 class Workers:
     def __init__(self, at_once: int) -> None:
         self._lock, self._jobs = threading.Lock(), deque[Callable[[], None]]()
-        self._at_once, self._threads, self._aside = at_once, 0, 0
+        self.at_once, self._threads, self._aside = at_once, 0, 0
 
     def submit(self, job: Callable[[], None]) -> None:
         """The job must not raise."""
@@ -36,7 +36,7 @@ class Workers:
 
     @property
     def _free_places(self) -> int:
-        return self._at_once + min(self._aside, _MOST_ASIDE) - self._threads
+        return self.at_once + min(self._aside, _MOST_ASIDE) - self._threads
 
     def _hire(self) -> None:
         if self._jobs and self._free_places > 0:

@@ -85,11 +85,9 @@ def _reserve(budget: Budget, judges: Judges, urls: list[str], question: Question
         with contextlib.suppress(MaycrawlError):
             origin, path = request_of(url)
             paths[origin].append(path)
-    asked = {origin: judges.origins.ask(origin, ROBOTS) for origin in paths}
-    wait(asked.values())  # So that a refusal leaves no fetch running.
-    known = {origin: future.result() for origin, future in asked.items()}
-    budget.spend(
-        reading_steps([one.copy.file.body for one in known.values() if one.copy], question.user_agents)
-    )
+    asked = [judges.origins.ask(origin, ROBOTS) for origin in paths]
+    wait(asked)  # So that a refusal leaves no fetch running.
+    known = [future.result() for future in asked]
+    budget.spend(reading_steps([one.copy.file.body for one in known if one.copy], question.user_agents))
     for origin, its_paths in paths.items():
-        budget.spend(matching_steps(judges.panel(origin, known[origin]), its_paths))
+        budget.spend(matching_steps(judges.panel(origin), its_paths))

@@ -75,8 +75,9 @@ class Judges:
     def reservations_steps(self, origin: str) -> Steps[Parsed[Reservations]]:
         return self._steps(origin, TDMREP, reservations_in)
 
-    def panel(self, origin: str, known: Knowledge) -> Panel | NoPanel:
-        return self._parse(origin, ROBOTS, known, self._new_panel).value
+    def panel(self, origin: str) -> Panel | NoPanel:
+        """For an origin that was asked ahead."""
+        return self._latest(origin, ROBOTS, self._new_panel).value
 
     def refusal(self, error: MaycrawlError) -> NoPanel:
         state: UrlState = "address-refused" if isinstance(error, AddressRefused) else "invalid-url"
@@ -85,29 +86,34 @@ class Judges:
     def cases(self, urls: Iterable[str]) -> Iterator[Case]:
         """In order, while both files of the origins further on are fetched."""
         with_robots = self.origins.ahead(ROBOTS, map(_with_origin, urls))
-        with_both = self.origins.ahead(TDMREP, ((one, self._wants_tdmrep(*one)) for one in with_robots))
-        for ((url, request), robots), tdmrep in with_both:
-            self.origins.tell_of_folder()
+        for url, request in self.origins.ahead(
+            TDMREP, ((one, self._wants_tdmrep(one[1])) for one in with_robots)
+        ):
             if isinstance(request, MaycrawlError):
                 yield Case(url, "/", self.refusal(request), NO_RESERVATIONS)
-            elif robots:
-                origin, path = request
-                panel = self.panel(origin, self.origins.renewed(origin, ROBOTS, robots))
-                reserved = self.reservations_at_hand(origin, panel) or self._parse(
-                    origin, TDMREP, tdmrep or self.origins.ask(origin, TDMREP).result(), reservations_in
-                )
-                yield Case(url, path, panel, reserved.value)
+                continue
+            origin, path = request
+            panel = self.panel(origin)
+            reserved = self.reservations_at_hand(origin, panel) or self._latest(
+                origin, TDMREP, reservations_in
+            )
+            self.origins.tell_of_folder()
+            yield Case(url, path, panel, reserved.value)
 
-    def _wants_tdmrep(
-        self, item: tuple[str, tuple[str, str] | MaycrawlError], robots: Knowledge | None
-    ) -> str | None:
+    def _wants_tdmrep(self, request: tuple[str, str] | MaycrawlError) -> str | None:
         """The origin, if its tdmrep.json is yet to be had."""
-        if not (self._reads_tdmrep and robots) or isinstance(item[1], MaycrawlError):
+        if (
+            not self._reads_tdmrep
+            or isinstance(request, MaycrawlError)
+            or self.origins.current(request[0], TDMREP)
+        ):
             return None
-        origin = item[1][0]
-        if self.origins.current(origin, TDMREP):
-            return origin
-        return None if self.reservations_at_hand(origin, self.panel(origin, robots)) else origin
+        return None if self.reservations_at_hand(request[0], self.panel(request[0])) else request[0]
+
+    def _latest(self, origin: str, path: str, read: Callable[[str, Knowledge], T]) -> Parsed[T]:
+        return self._at_hand(origin + path) or self._parse(
+            origin, path, self.origins.latest(origin, path), read
+        )
 
     def _at_hand(self, url: str) -> Parsed[Any] | None:
         parsed = self._parsed.get(url)

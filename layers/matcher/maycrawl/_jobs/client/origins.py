@@ -24,8 +24,10 @@ from .fetches import Fetches
 
 T = TypeVar("T")
 
-_MAX_BYTES = 40_000_000
-_AT_ONCE = 64
+_MAX_BYTES = 36_000_000
+_AT_ONCE, _LEAST_AT_ONCE = 64, 8
+_BYTES_AT_ONCE = 1_000_000
+"""Of packed files. One takes several times its size while under way, so fewer large ones come at once."""
 _ORIGINS_AHEAD, _URLS_AHEAD = 256, 10_000
 _NOTHING = Knowledge(Term(0, 0))
 
@@ -38,6 +40,7 @@ class Origins:
         self._known: BoundedMap[Knowledge] = BoundedMap(_MAX_BYTES)
         self._folder_fault: InvalidParameter | None = None
         self._has_told = False
+        self._usual_size = 0.0
         make_fork_safe(self)
 
     def forget_threads(self) -> None:
@@ -62,38 +65,36 @@ class Origins:
                 self._pending[origin + path] = future
             return future
 
-    def renewed(self, origin: str, path: str, known: Knowledge) -> Knowledge:
-        """A slow reader may take days over what was fetched ahead."""
-        return known if known.term.holds(self.clock()) else self.ask(origin, path).result()
+    def latest(self, origin: str, path: str) -> Knowledge:
+        """After `ahead`. An outage whose pause ended in the window is not waited for a second time."""
+        known = self._known.get(origin + path)
+        if known and known.outage and 0 <= self.clock() - known.term.start < LONGEST_PAUSE:
+            return known
+        return self.ask(origin, path).result()
 
-    def ahead(self, path: str, items: Iterable[tuple[T, str | None]]) -> Iterator[tuple[T, Knowledge | None]]:
-        """Each item with its origin's knowledge, in order, while the origins further on are fetched."""
+    def ahead(self, path: str, items: Iterable[tuple[T, str | None]]) -> Iterator[T]:
+        """Each item, in order, once its origin has been asked. Meanwhile those further on are fetched."""
         window: deque[tuple[T, str | None]] = deque()
-        asked: dict[str, Future[Knowledge]] = {}
-        counts: Counter[str] = Counter()
+        counts: Counter[str | None] = Counter()
 
-        def first() -> tuple[T, Knowledge | None]:
+        def pending() -> Future[Knowledge] | None:
+            return self._pending.get(origin + path) if (origin := window[0][1]) else None
+
+        def first() -> T:
+            if future := pending():
+                future.result()
             item, origin = window.popleft()
-            if origin is None:
-                return item, None
-            if not asked[origin].done():  # In a forked child it never would be.
-                asked[origin] = self.ask(origin, path)
-            known = asked[origin].result()
             counts[origin] -= 1
             if not counts[origin]:
-                del asked[origin], counts[origin]
-            return item, self.renewed(origin, path, known)
-
-        def is_due() -> bool:
-            is_full = len(asked) >= _ORIGINS_AHEAD or len(window) >= _URLS_AHEAD
-            return is_full or (origin := window[0][1]) is None or asked[origin].done()
+                del counts[origin]
+            return item
 
         for item, origin in items:
             window.append((item, origin))
-            if origin is not None:
-                counts[origin] += 1
-                asked[origin] = asked.get(origin) or self.ask(origin, path)
-            while window and is_due():
+            counts[origin] += 1
+            if origin and not self.current(origin, path):
+                self.ask(origin, path)
+            while window and (len(counts) >= _ORIGINS_AHEAD or len(window) >= _URLS_AHEAD or not pending()):
                 yield first()
         while window:
             yield first()
@@ -116,6 +117,10 @@ class Origins:
             future = self._pending.pop(origin + path)
             if isinstance(outcome, Knowledge):
                 self._known.put(origin + path, outcome, outcome.size)
+                self._usual_size += (outcome.size - self._usual_size) / _AT_ONCE
+                self._workers.at_once = min(
+                    max(int(_BYTES_AT_ONCE / self._usual_size), _LEAST_AT_ONCE), _AT_ONCE
+                )
         future.set_result(outcome) if isinstance(outcome, Knowledge) else future.set_exception(outcome)
 
     def _learn(self, origin: str, path: str) -> Knowledge:

@@ -1,9 +1,8 @@
 """A crawler's question about one URL: may I fetch it, and may I use it? No I/O."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..._base.errors import InvalidParameter
 from ..._base.results import Doubt
@@ -25,7 +24,6 @@ _USE_OF_PURPOSE = {
     "ai-user-fetch": "ai-input",
     "search": "search",
 }
-_PLACE = re.compile(r"[^<\n]{1,4096}\.[a-z]{2,5}|(?:https?:/)?/[^<\s]{1,4096}", re.IGNORECASE)
 
 
 def read_heed(words: Iterable[str] | str) -> dict[str, str]:
@@ -53,20 +51,30 @@ class Heeded(NamedTuple):
 
 def judges_of(
     robots: Robots,
-    agents: Iterable[Agent],
+    agents: Sequence[Agent],
     heed: dict[str, str],
     doubts: Iterable[Doubt],
     retry_at: datetime | None,
 ) -> list["Judge"]:
     document = document_of(robots)
     uses, delays, shared = FileUses(document), Delays(document), (*robots.doubts, *doubts)
-    # Crawlers with the same rules are asked once, under the first of their names.
-    named = ((identify(name), use) for name, use in reversed(heed.items()))
-    names = {(use, document.access(agent)): agent.name for agent, use in named}
-    heeded = [Heeded(name, *rest) for rest, name in names.items()]
+    heeded = _heeded(document, heed, agents) if heed else []
     return [
         Judge(document, agent, uses.to(agent), delays.of(agent), heeded, shared, retry_at) for agent in agents
     ]
+
+
+def _heeded(document: Document, heed: dict[str, str], agents: Sequence[Agent]) -> list[Heeded]:
+    """Crawlers with the same rules are asked once, under the first of their names."""
+    named = ((identify(name), use) for name, use in reversed(heed.items()))
+    names = {(use, document.access(agent)): agent.name for agent, use in named}
+    # Dialects read most groups alike, and then one copy of the rules serves them all.
+    sets = {tuple(one.clauses): one for agent in agents for one in document.policy(agent)}
+    heeded = []
+    for (use, access), name in names.items():
+        policy = tuple(sets.setdefault(tuple(one.clauses), one) for one in access.policy)
+        heeded.append(Heeded(name, use, access._replace(policy=policy)))
+    return heeded
 
 
 class Judge:
@@ -115,20 +123,3 @@ class Judge:
             allowed, clause = access.allows(path)
             if clause and not allowed:
                 yield Statement(use, False, f"line {clause.rule.line} of robots.txt, which blocks {name}")
-
-
-def with_response(
-    found: Permission, headers: Any, html: str | bytes | None, heed: frozenset[str]
-) -> Permission:
-    """A response can add a refusal, and lifts none of robots.txt. `heed` has names in lower case."""
-    from ..page.uses import response_uses  # The Lambda layer has no HTML parser.
-
-    statements, doubts = response_uses(headers, html, heed | {found.user_agent.lower()}, found.statements)
-    if isinstance(html, str) and _PLACE.fullmatch(html):
-        message = (
-            f"{quoted(html)} looks like where a page is. Give its contents as html, to have its tags read."
-        )
-        doubts.append(Doubt("signal-not-read", message))
-    return found._replace(
-        uses=consent_in(statements), statements=tuple(statements), doubts=(*found.doubts, *doubts)
-    )

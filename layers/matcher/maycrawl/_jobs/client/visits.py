@@ -13,7 +13,7 @@ from ..page.tdmrep import TDMREP
 from .copies import LIFETIME, Term, time_at
 from .judges import Judges, request_for
 from .pace import Pace
-from .permissions import with_response
+from .responses import with_response
 from .result import Blocked, Permission
 from .steps import Steps
 
@@ -93,7 +93,7 @@ def origin_of(url: str) -> str:
 
 def _without_login(url: str) -> str:
     """A user name and a password are no part of what robots.txt speaks of."""
-    return _LOGIN.sub(r"\1", url)
+    return _LOGIN.sub(r"\1", url) if "@" in url else url
 
 
 def _quiet_until(term: Term, delay: float) -> float:

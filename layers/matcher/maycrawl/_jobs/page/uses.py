@@ -1,7 +1,7 @@
 """What a response's headers and HTML say about the uses of its page."""
 
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
@@ -24,18 +24,20 @@ _REFUSALS = {"noai": "ai-train", "noml": "ai-train", "noindex": "search", "none"
 _SPELLER = Speller((*_REFUSALS, "noimageai"), min_length=7)
 _REFUSING = re.compile(r"\bno[ _-]?(?:(?:image[ _-]?)?ai|ml|index)|\bnone\b", re.IGNORECASE)
 _KEYS = ("robots", "x-robots-tag", "tdm-reservation", *SIGNALS)
-_key_meant = lru_cache(maxsize=256)(Speller(_KEYS, min_length=6).suggest)
-"""Every response has much the same headers."""
+_KEY_SPELLER = Speller(_KEYS, min_length=6)
 
 
 def response_uses(
-    headers: Any, html: str | bytes | None, names: Container[str], of_site: Iterable[Statement]
+    pairs: Sequence[tuple[str, str]],
+    html: str | bytes | None,
+    names: Container[str],
+    of_site: Iterable[Statement],
 ) -> tuple[list[Statement], list[Doubt]]:
     """All that then holds, with what the site's files say.
 
-    `names` are the crawlers, in lower case, whose own tags count beside those for everyone.
+    `pairs` are from `telling_headers`. `names` are the crawlers, in lower case, whose own tags count beside
+    those for everyone.
     """
-    pairs = list(_pairs(headers))
     media_type = next((value for name, value in pairs if name == "content-type"), "")
     markup = Markup() if html is None else _markup(html, media_type)
     own = OwnSignals(pairs, markup.tags)
@@ -75,11 +77,11 @@ def _misnamed(
 ) -> Iterator[str]:
     """Headers and tags that are not read under their name, but seem meant to refuse."""
     for name, value in pairs:
-        meant = _key_meant(name)
+        meant = _KEY_SPELLER.suggest(name)
         if meant and (name != meant or name == "robots") and _may_refuse(meant, value):
             yield f"The header {quoted(name)} is not read under that name"
     for tag in tags:
-        meant = "robots" if tag.name in names else _key_meant(tag.name[:100])
+        meant = "robots" if tag.name in names else _KEY_SPELLER.suggest(tag.name)
         is_known = tag.name in ("robots", "tdm-reservation") or tag.name in names
         is_read = tag.attribute == "name" and tag.content is not None and is_known
         if squash(tag.name) in ("noai", "noimageai", "noml") or (
@@ -92,8 +94,11 @@ def _may_refuse(key: str, value: str | None) -> bool:
     return value is None or "robots" not in key or _REFUSING.search(value) is not None
 
 
-def _pairs(headers: Any) -> Iterator[tuple[str, str]]:
-    """Repeats are kept apart where the object can tell them: a name in one X-Robots-Tag ends with it."""
+def telling_headers(headers: Any) -> Iterator[tuple[str, str]]:
+    """Those that are a signal or look like one, and Content-Type.
+
+    Repeats are kept apart where the object can tell them: a name in one X-Robots-Tag ends with it.
+    """
     expected = "headers must be a mapping, or pairs of a name and a value"
     if hasattr(headers, "headers") and not hasattr(headers, "items"):
         raise InvalidParameter(f"{expected}. Give response.headers, and not the response.")
@@ -102,11 +107,19 @@ def _pairs(headers: Any) -> Iterator[tuple[str, str]]:
     if isinstance(given, str | bytes) or not isinstance(given, Iterable):
         raise InvalidParameter(f"{expected}, not {type(headers).__name__}.")
     for pair in given:
-        if not isinstance(pair, list | tuple) or len(pair) != 2:
+        if not isinstance(pair, (list, tuple)) or len(pair) != 2:
             raise InvalidParameter(f"{expected}.")
-        name, values = pair
-        for value in values if isinstance(values, list | tuple) else [values]:
-            yield _text(name).strip().lower(), _text(value)
+        if name := _telling_name(pair[0]):
+            yield from (
+                (name, _text(one)) for one in (pair[1] if isinstance(pair[1], (list, tuple)) else pair[1:])
+            )
+
+
+@lru_cache(maxsize=256)
+def _telling_name(given: str | bytes) -> str | None:
+    """Every response has much the same names."""
+    name = _text(given).strip().lower()
+    return name if name == "content-type" or _KEY_SPELLER.suggest(name) else None
 
 
 def _text(value: object) -> str:
