@@ -1,17 +1,17 @@
 """maycrawl.Client: warm checks against crawlee, and many hosts at once against one after another."""
 
 import asyncio
-import multiprocessing
 import sys
 import time
+from functools import partial
 from types import SimpleNamespace
 
 import maycrawl
-from maycrawl._net.fetcher import Fetcher
+from maycrawl._net import fetcher
 from tests.support.data import ROOT, real_files
 from tests.support.site import FakeNetwork, reply
 
-from .processes import timed
+from .processes import figures, memory, serving
 from .report import judged, table
 
 HOSTS, SERIAL_HOSTS, WAIT = 5000, 25, 0.2
@@ -20,12 +20,15 @@ _WARM = """
 import time, maycrawl
 from datetime import UTC, datetime
 from crawlee._utils.robots import RobotsTxtFile
+from maycrawl._net.fetcher import Fetcher
 from protego import Protego
 
 text = "User-agent: *\\n" + "".join(f"Disallow: /part-{n}/{'*.pdf$' * (n % 10 == 0)}\\n" for n in range(100))
 urls = [f"https://example.com/part-{n % 200}/page-{n}?ref=home" for n in range(20_000)]
-file = maycrawl.Fetched("https://example.com/robots.txt", "ok", datetime.now(UTC), 200, text.encode())
-client = maycrawl.Client("AcmeBot", fetch=lambda origin: file)
+files = {"robots.txt": text.encode(), "tdmrep.json": b"[]"}
+now = datetime.now(UTC)
+Fetcher.get = lambda _, url, __: maycrawl.Fetched(url, "ok", now, 200, files[url.split("/")[-1]])
+client = maycrawl.Client("AcmeBot")
 theirs = RobotsTxtFile("https://example.com/", Protego.parse(text))
 
 def timed(check):
@@ -39,58 +42,39 @@ print(*(len(urls) / min(times)[0] for times in zip(*rounds)))
 """
 
 
-def _serve(pipe):
-    """Each host has one of the real files."""
+def _real_sites():
+    """Each host has one of the real files, and no tdmrep.json."""
     pages = [reply(data) for data in real_files().values()]
 
     async def answer(reader, writer):
         request = await reader.readuntil(b"\r\n\r\n")
         await asyncio.sleep(WAIT)
-        writer.write(pages[int(request.partition(b"Host: h")[2].partition(b".")[0]) % len(pages)])
+        page = pages[int(request.partition(b"Host: h")[2].partition(b".")[0]) % len(pages)]
+        writer.write(page if request.startswith(b"GET /robots.txt") else reply(status=404))
         await writer.drain()
         writer.close()
 
-    async def main():
-        server = await asyncio.start_server(answer, "127.0.0.1", 0, backlog=1024)
-        pipe.send(server.sockets[0].getsockname()[1])
-        await server.serve_forever()
-
-    asyncio.run(main())
+    return answer
 
 
 def crawl(port, hosts, urls_each, at_once):
     """Runs in a process of its own, and prints its seconds and its peak memory in MB."""
-    fetcher = Fetcher(network=FakeNetwork(SimpleNamespace(port=port)).network)
-    client = maycrawl.Client(
-        "AcmeBot", fetch=lambda origin: fetcher.fetch(origin, ["robots.txt"])["robots.txt"]
-    )
+    fetcher.Fetcher = partial(fetcher.Fetcher, network=FakeNetwork(SimpleNamespace(port=port)).network)
+    client = maycrawl.Client("AcmeBot")
     urls = (f"http://h{host}.site.test/page-{n}" for host in range(hosts) for n in range(urls_each))
     started = time.perf_counter()
     answers = client.may_all(urls) if at_once else map(client.may, urls)
     assert sum(one.state == "ok" for one in answers) == hosts * urls_each
-    with open("/proc/self/status") as status:
-        print(
-            time.perf_counter() - started, int(status.read().partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
-        )
-
-
-def _figures(*command):
-    done = timed(*command)
-    assert done.status == 0, done.err
-    return list(map(float, done.out.split()))
+    print(time.perf_counter() - started, memory("VmHWM"))
 
 
 def run():
-    ours, theirs = _figures(ROOT / ".tools/peers/bin/python", "-c", _WARM)
-    here, there = multiprocessing.Pipe()
-    server = multiprocessing.get_context("fork").Process(target=_serve, args=(there,), daemon=True)
-    server.start()
-    port = here.recv()
-    serial, batch, tenfold = (
-        _figures(sys.executable, "-c", f"from tests.benchmarks.client import crawl; crawl{port, *case}")
-        for case in ((SERIAL_HOSTS, 20, False), (HOSTS, 20, True), (HOSTS, 200, True))
-    )
-    server.kill()
+    ours, theirs = figures(ROOT / ".tools/peers/bin/python", "-c", _WARM)
+    with serving(_real_sites()) as port:
+        serial, batch, tenfold = (
+            figures(sys.executable, "-c", f"from tests.benchmarks.client import crawl; crawl{port, *case}")
+            for case in ((SERIAL_HOSTS, 20, False), (HOSTS, 20, True), (HOSTS, 200, True))
+        )
     gain = serial[0] * HOSTS / SERIAL_HOSTS / batch[0]
     rows = [
         [
