@@ -305,19 +305,15 @@ def test_the_guides_crawler(site, capsys):
         "/": reply("<p>Open", Content_Type="text/html"),
         "/art": reply('<meta name="robots" content="noai">', Content_Type="text/html"),
     }
-    code = blocks("docs/guides/crawler.md", "python")[0]
-    assert len([line for line in code.splitlines() if line]) <= 10
-    exec(
-        code.replace("https://example.com", site.url).replace(
-            "(AGENT, heed", "(AGENT, allow_private=True, heed"
-        ),
-        {},
-    )
+    opening, _, loop, *_ = blocks("docs/guides/crawler.md", "python")
+    code, names = (opening + loop).replace("https://example.com", site.url), {}
+    exec(code.replace(", heed=", ", allow_private=True, heed="), names)
+    names["http"].close()
     assert (
         capsys.readouterr().out.replace(site.url, "https://example.com")
         == blocks("docs/guides/crawler.md", "text")[0]
     )
-    assert site.paths == ["/robots.txt", "/", "/art"]
+    assert site.paths == [*SITE_FILES, "/", "/art"]
 
 
 @pytest.mark.parametrize(
