@@ -343,6 +343,8 @@ export interface components {
             digest?: string | null;
             /** @description When the file was fetched. */
             fetched_at?: string | null;
+            /** @description After an outage of one of many sites, when to ask again. */
+            retry_at?: string | null;
             /** @description Whatever could make this answer wrong. It is empty when the answer is sure. */
             doubts?: components["schemas"]["Doubt"][];
         };
