@@ -30,7 +30,7 @@ def test_links_lead_somewhere(page):
         assert target.exists(), file
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
-            assert anchor in [heading.strip("`").lower().replace(" ", "-") for heading in headings]
+            assert anchor in [re.sub("[`.]", "", heading).lower().replace(" ", "-") for heading in headings]
     assert page.name == "README.md" or f"({page.relative_to(ROOT)})" in PAGES[0].read_text()
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from maycrawl._jobs.client import copies, judges
+from maycrawl._jobs.client import judges
 from maycrawl._service import calls
 from maycrawl_api.aws.cache import FileCache
 from maycrawl_api.service import Service
@@ -78,8 +78,8 @@ def test_a_call_that_is_refused_leaves_no_fetch_running(api, site, monkeypatch, 
 def test_a_file_is_read_once_or_the_call_is_refused_before_any_is(api, site, monkeypatch, path, case, fits):
     size, request = hostile.checks_of_many_sites()[f"POST {path}: {case}"]
     site.pages["/robots.txt"] = reply(hostile.tiny_groups(size))
-    read, robots = [], copies.Knowledge.robots
-    monkeypatch.setattr(copies.Knowledge, "robots", lambda known: read.append(known) or robots(known))
+    read, parse = [], judges.parse
+    monkeypatch.setattr(judges, "parse", lambda file: read.append(file) or parse(file))
     monkeypatch.setattr(judges, "_BYTES_A_FILE", 10_000_000)  # So that a client would keep only a few.
     assert (b"Send fewer" not in api.request(*request).body, len(read)) == (fits, 20 * fits)
 

@@ -46,8 +46,9 @@ def test_every_parameter_is_documented(api):
 def test_every_error_code_is_documented():
     source = "".join(file.read_text() for file in (ROOT / "functions/api").rglob("*.py"))
     raised = set(re.findall(r'(?:Problem\(|problem_reply\(|refusal = \(?)\s*"([a-z-]+)"', source))
-    # The API never fetches a file in order to diff or fix it, and reads no list.
+    # The API never fetches a file in order to diff or fix it, reads no list, and crawls nothing.
     raised |= {error.code for error in maycrawl.MaycrawlError.__subclasses__()} - {
+        "blocked",
         "entry-not-read",
         "file-unreadable",
         "interrupted",

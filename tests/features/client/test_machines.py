@@ -220,3 +220,14 @@ def test_a_shuffled_corpus_has_each_file_parsed_once_even_as_its_copy_is_read_ag
         now[0] += 1
         assert asker.may(url).allowed
     assert len(parsed) == 300
+
+
+def test_may_all_gives_an_answer_while_a_later_site_is_slow_and_fetches_on_behind_it(site):
+    released = threading.Event()
+    with running(Site()) as slow, running(Site()) as last:
+        slow.pages["/robots.txt"] = lambda out: released.wait(5) and out.write(reply(CLOSED))
+        answers = client().may_all([site.url, slow.url, last.url])
+        assert next(answers).state == "missing"
+        until(lambda: last.paths == SITE_FILES, "the last site's files", 3)
+        released.set()
+        assert [one.state for one in answers] == ["ok", "missing"]

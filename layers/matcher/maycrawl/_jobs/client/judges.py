@@ -1,6 +1,7 @@
 """From what is known of an origin's files to those who answer for it. Parsed files are kept."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -14,6 +15,7 @@ from ..._base.results import Doubt
 from ..._core.outcomes import outcome
 from ..._robots import document_of, parse
 from ..page.tdmrep import TDMREP
+from .ahead import ahead
 from .copies import ROBOTS, Knowledge, Term
 from .origins import Origins
 from .panel import NoPanel, Panel
@@ -85,10 +87,7 @@ class Judges:
 
     def cases(self, urls: Iterable[str]) -> Iterator[Case]:
         """In order, while both files of the origins further on are fetched."""
-        with_robots = self.origins.ahead(ROBOTS, map(_with_origin, urls))
-        for url, request in self.origins.ahead(
-            TDMREP, ((one, self._wants_tdmrep(one[1])) for one in with_robots)
-        ):
+        for url, request in ahead(map(_with_origin, urls), self._fetch_ahead, self.origins.pending):
             if isinstance(request, MaycrawlError):
                 yield Case(url, "/", self.refusal(request), NO_RESERVATIONS)
                 continue
@@ -100,15 +99,22 @@ class Judges:
             self.origins.tell_of_folder()
             yield Case(url, path, panel, reserved.value)
 
-    def _wants_tdmrep(self, request: tuple[str, str] | MaycrawlError) -> str | None:
-        """The origin, if its tdmrep.json is yet to be had."""
-        if (
-            not self._reads_tdmrep
-            or isinstance(request, MaycrawlError)
-            or self.origins.current(request[0], TDMREP)
-        ):
-            return None
-        return None if self.reservations_at_hand(request[0], self.panel(request[0])) else request[0]
+    def _fetch_ahead(self, origin: str) -> None:
+        """Only robots.txt shows whether tdmrep.json may be fetched, so its worker goes on to that."""
+
+        def go_on(robots: Future[Knowledge]) -> None:
+            if not robots.exception():
+                panel = self._parse(origin, ROBOTS, robots.result(), self._new_panel).value
+                if not self.reservations_at_hand(origin, panel):
+                    self.origins.ask(origin, TDMREP)
+
+        if self._reads_tdmrep and not self._is_known(origin, TDMREP):
+            self.origins.ask(origin, ROBOTS).add_done_callback(go_on)
+        elif not self._is_known(origin, ROBOTS):
+            self.origins.ask(origin, ROBOTS)
+
+    def _is_known(self, origin: str, path: str) -> bool:
+        return bool(self._at_hand(origin + path) or self.origins.current(origin, path))
 
     def _latest(self, origin: str, path: str, read: Callable[[str, Knowledge], T]) -> Parsed[T]:
         return self._at_hand(origin + path) or self._parse(
@@ -164,9 +170,9 @@ def request_for(given: object) -> tuple[str, tuple[str, str]]:
     return url, request_of(url)
 
 
-def _with_origin(url: str) -> tuple[tuple[str, tuple[str, str] | MaycrawlError], str | None]:
+def _with_origin(url: str) -> tuple[tuple[str, tuple[str, str] | MaycrawlError], str]:
     try:
         url, request = request_for(url)
     except MaycrawlError as error:
-        return (url, error), None
+        return (url, error), ""
     return (url, request), request[0]

@@ -2,13 +2,11 @@
 
 import threading
 import warnings
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
-from typing import TypeVar
 
 from ..._base.addresses import Origin
 from ..._base.bounded import BoundedMap
@@ -18,17 +16,14 @@ from ..._base.results import Doubt
 from ..._base.values import Fetched
 from ..._base.workers import Workers
 from ..page.tdmrep import TDMREP, is_no_tdmrep
-from .copies import LONGEST_PAUSE, Copy, Knowledge, Term, after_fetch, is_newer, without_fetch
+from .copies import LONGEST_PAUSE, ROBOTS, Copy, Knowledge, Term, after_fetch, is_newer, without_fetch
 from .copy_folder import CopyFolder
 from .fetches import Fetches
-
-T = TypeVar("T")
 
 _MAX_BYTES = 36_000_000
 _AT_ONCE, _LEAST_AT_ONCE = 64, 8
 _BYTES_AT_ONCE = 1_000_000
 """Of packed files. One takes several times its size while under way, so fewer large ones come at once."""
-_ORIGINS_AHEAD, _URLS_AHEAD = 256, 10_000
 _NOTHING = Knowledge(Term(0, 0))
 
 
@@ -66,38 +61,15 @@ class Origins:
             return future
 
     def latest(self, origin: str, path: str) -> Knowledge:
-        """After `ahead`. An outage whose pause ended in the window is not waited for a second time."""
-        known = self._known.get(origin + path)
+        """For a file that was fetched ahead. An outage whose pause has ended since is not met again."""
+        known = None if origin + path in self._pending else self._known.get(origin + path)
         if known and known.outage and 0 <= self.clock() - known.term.start < LONGEST_PAUSE:
             return known
         return self.ask(origin, path).result()
 
-    def ahead(self, path: str, items: Iterable[tuple[T, str | None]]) -> Iterator[T]:
-        """Each item, in order, once its origin has been asked. Meanwhile those further on are fetched."""
-        window: deque[tuple[T, str | None]] = deque()
-        counts: Counter[str | None] = Counter()
-
-        def pending() -> Future[Knowledge] | None:
-            return self._pending.get(origin + path) if (origin := window[0][1]) else None
-
-        def first() -> T:
-            if future := pending():
-                future.result()
-            item, origin = window.popleft()
-            counts[origin] -= 1
-            if not counts[origin]:
-                del counts[origin]
-            return item
-
-        for item, origin in items:
-            window.append((item, origin))
-            counts[origin] += 1
-            if origin and not self.current(origin, path):
-                self.ask(origin, path)
-            while window and (len(counts) >= _ORIGINS_AHEAD or len(window) >= _URLS_AHEAD or not pending()):
-                yield first()
-        while window:
-            yield first()
+    def pending(self, origin: str) -> Future[Knowledge] | None:
+        """The fetch of one of its files, if one is under way."""
+        return self._pending.get(origin + ROBOTS) or self._pending.get(origin + TDMREP)
 
     def tell_of_folder(self) -> None:
         """Once, and in the caller's own thread."""
