@@ -61,6 +61,12 @@ def test_the_first_entry_that_matches_counts_and_the_file_is_fetched_once(site, 
         (reply('[{"location": "/", "tdm_reservation": 1}]'), ["tdmrep-unclear"]),
         (reply('[{"location": "https://a.test/", "tdm-reservation": 1}]'), ["tdmrep-unclear"]),
         (reply('[{"tdm-reservation": 1}]'), ["tdmrep-unclear"]),
+        (reply('<br /><b>Warning</b>[{"location": "/", "tdm-reservation": 1}]'), ["tdmrep-unclear"]),
+        pytest.param(
+            reply(json.dumps([{"location": "/", "tdm-reservation": 1}] * 20_000)),
+            ["tdmrep-unclear"],
+            id="long",
+        ),
     ],
 )
 def test_a_file_that_may_hide_a_refusal_is_a_doubt_also_offline(site, tmp_path, page, doubts):
@@ -90,6 +96,18 @@ def test_a_refusal_outlasts_an_outage_and_ends_when_the_site_lifts_it(site):
         seen.append((found.uses["ai-train"], codes(found), bool(found.retry_at)))
     in_outage = ("refused", ["old-copy"], True)
     assert seen == [("refused", [], False), in_outage, in_outage, ("unstated", [], False)]
+
+
+@pytest.mark.parametrize(
+    "change", [{TDMREP: reply(status=403)}, {"/robots.txt": reply(f"{CLOSED}Disallow: /.well-known/")}]
+)
+def test_a_refusal_stands_when_its_file_is_later_withheld(site, tmp_path, change):
+    site.pages[TDMREP] = RESERVED
+    client(folder=tmp_path, clock=lambda: time.time() - 2 * 24 * 3600).may(site.url)
+    site.pages |= change
+    found = [client(folder=tmp_path, offline=offline).may(site.url) for offline in (False, True)]
+    assert [(one.uses["ai-train"], codes(one)) for one in found] == [("refused", ["old-copy"])] * 2
+    assert site.paths.count(TDMREP) == 1 + (TDMREP in change)
 
 
 def test_a_pages_own_reservation_replaces_the_files_and_lifts_no_other_refusal(site):

@@ -15,6 +15,7 @@ from ..._base.values import Fetched
 ROBOTS = "/robots.txt"
 LIFETIME = 24 * 3600
 FIRST_PAUSE, LONGEST_PAUSE = 60, 3600
+_NOTHING_PACKED = zlib.compress(b"", 1)
 _SKEW = 300
 """By so much may the clocks of machines that share a folder differ."""
 
@@ -34,6 +35,10 @@ class Copy:
     @property
     def file(self) -> Fetched:
         return replace(self.source, body=zlib.decompress(self.packed))
+
+    @property
+    def has_body(self) -> bool:
+        return self.packed != _NOTHING_PACKED
 
     @property
     def term(self) -> "Term":
@@ -119,9 +124,11 @@ def after_fetch(before: Knowledge, file: Fetched, now: float) -> Knowledge:
     )
 
 
-def without_fetch(known: Knowledge, url: str, now: float) -> Knowledge:
-    """For a client that is offline, and has no fresh copy."""
-    if not known.copy:
+def without_fetch(known: Knowledge, url: str, is_closed: bool, now: float) -> Knowledge:
+    """For a file that has no fresh copy, and is closed by robots.txt or is wanted offline."""
+    if not known.copy and is_closed:
+        doubt = Doubt("unknown-origin", f"{url} was not fetched, since robots.txt closes it.")
+    elif not known.copy:
         doubt = Doubt("unknown-origin", f"The folder has no copy of {url}.")
     elif is_dated_ahead(known.copy.source, now):
         doubt = Doubt("old-copy", f"The copy of {url} is dated in the future, so its age is not known.")

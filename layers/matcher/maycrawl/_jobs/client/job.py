@@ -88,7 +88,7 @@ class Client:
             return judges.refusal(error).permission(given, "/")
         panel = (judges.panel_at_hand(origin) or (yield from judges.panel_steps(origin))).value
         reserved = judges.reservations_at_hand(origin, panel) or (
-            yield from judges.reservations_steps(origin)
+            yield from judges.reservations_steps(origin, panel)
         )
         found = reserved.value.on(panel.permission(url, path), path)
         if headers is not None or html is not None:

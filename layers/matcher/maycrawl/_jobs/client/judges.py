@@ -19,7 +19,7 @@ from .ahead import ahead
 from .copies import ROBOTS, Knowledge, Term
 from .origins import Origins
 from .panel import NoPanel, Panel
-from .reservations import NO_RESERVATIONS, Reservations, closed, reservations_in
+from .reservations import NO_RESERVATIONS, Reservations, reservations_in
 from .result import UrlState
 from .steps import Steps
 
@@ -27,7 +27,6 @@ T = TypeVar("T", bound=Panel | NoPanel | Reservations)
 
 _MAX_BYTES = 40_000_000
 _BYTES_A_FILE = 1200
-_NOT_ASKED = Term(0, 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +45,7 @@ class Case(NamedTuple):
     reservations: Reservations
 
 
-_UNREAD = Parsed(NO_RESERVATIONS, _NOT_ASKED)
+_UNREAD = Parsed(NO_RESERVATIONS, Term(0, 0))
 
 
 class Judges:
@@ -67,19 +66,23 @@ class Judges:
         return self._at_hand(origin + ROBOTS)
 
     def panel_steps(self, origin: str) -> Steps[Parsed[Panel | NoPanel]]:
-        return self._steps(origin, ROBOTS, self._new_panel)
+        return self._steps(origin, ROBOTS, self.origins.ask(origin, ROBOTS), self._new_panel)
 
     def reservations_at_hand(self, origin: str, panel: Panel | NoPanel) -> Parsed[Reservations] | None:
-        if not (self._reads_tdmrep and isinstance(panel, Panel) and panel.has_answered):
-            return _UNREAD
-        return self._at_hand(origin + TDMREP) if panel.opens_tdmrep else Parsed(closed(origin), _NOT_ASKED)
+        return self._at_hand(origin + TDMREP) if self._reads_tdmrep and panel.has_answered else _UNREAD
 
-    def reservations_steps(self, origin: str) -> Steps[Parsed[Reservations]]:
-        return self._steps(origin, TDMREP, reservations_in)
+    def ask_tdmrep(self, origin: str, panel: Panel | NoPanel) -> Future[Knowledge]:
+        return self.origins.ask(origin, TDMREP, panel.closes_tdmrep)
+
+    def reservations_steps(self, origin: str, panel: Panel | NoPanel) -> Steps[Parsed[Reservations]]:
+        return self._steps(origin, TDMREP, self.ask_tdmrep(origin, panel), reservations_in)
 
     def panel(self, origin: str) -> Panel | NoPanel:
         """For an origin that was asked ahead."""
-        return self._latest(origin, ROBOTS, self._new_panel).value
+        parsed = self.panel_at_hand(origin) or self._parse(
+            origin, ROBOTS, self.origins.latest(origin, ROBOTS), self._new_panel
+        )
+        return parsed.value
 
     def refusal(self, error: MaycrawlError) -> NoPanel:
         state: UrlState = "address-refused" if isinstance(error, AddressRefused) else "invalid-url"
@@ -93,9 +96,9 @@ class Judges:
                 continue
             origin, path = request
             panel = self.panel(origin)
-            reserved = self.reservations_at_hand(origin, panel) or self._latest(
-                origin, TDMREP, reservations_in
-            )
+            if not (reserved := self.reservations_at_hand(origin, panel)):
+                known = self.origins.latest(origin, TDMREP, panel.closes_tdmrep)
+                reserved = self._parse(origin, TDMREP, known, reservations_in)
             self.origins.tell_of_folder()
             yield Case(url, path, panel, reserved.value)
 
@@ -106,7 +109,7 @@ class Judges:
             if not robots.exception():
                 panel = self._parse(origin, ROBOTS, robots.result(), self._new_panel).value
                 if not self.reservations_at_hand(origin, panel):
-                    self.origins.ask(origin, TDMREP)
+                    self.ask_tdmrep(origin, panel)
 
         if self._reads_tdmrep and not self._is_known(origin, TDMREP):
             self.origins.ask(origin, ROBOTS).add_done_callback(go_on)
@@ -116,17 +119,14 @@ class Judges:
     def _is_known(self, origin: str, path: str) -> bool:
         return bool(self._at_hand(origin + path) or self.origins.current(origin, path))
 
-    def _latest(self, origin: str, path: str, read: Callable[[str, Knowledge], T]) -> Parsed[T]:
-        return self._at_hand(origin + path) or self._parse(
-            origin, path, self.origins.latest(origin, path), read
-        )
-
     def _at_hand(self, url: str) -> Parsed[Any] | None:
         parsed = self._parsed.get(url)
         return parsed if parsed and parsed.term.holds(self.origins.clock()) else None
 
-    def _steps(self, origin: str, path: str, read: Callable[[str, Knowledge], T]) -> Steps[Parsed[T]]:
-        known = yield self.origins.ask(origin, path)
+    def _steps(
+        self, origin: str, path: str, asked: Future[Knowledge], read: Callable[[str, Knowledge], T]
+    ) -> Steps[Parsed[T]]:
+        known = yield asked
         self.origins.tell_of_folder()
         parsed: Parsed[T] = yield partial(self._parse, origin, path, known, read)
         return parsed

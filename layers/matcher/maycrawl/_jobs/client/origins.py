@@ -15,6 +15,7 @@ from ..._base.forks import make_fork_safe
 from ..._base.results import Doubt
 from ..._base.values import Fetched
 from ..._base.workers import Workers
+from ..._core.outcomes import is_absent
 from ..page.tdmrep import TDMREP, is_no_tdmrep
 from .copies import LONGEST_PAUSE, ROBOTS, Copy, Knowledge, Term, after_fetch, is_newer, without_fetch
 from .copy_folder import CopyFolder
@@ -46,8 +47,11 @@ class Origins:
         known = self._known.get(origin + path)
         return known if known and known.term.holds(self.clock()) else None
 
-    def ask(self, origin: str, path: str) -> Future[Knowledge]:
-        """All who ask while a fetch is under way get the same future, which none of them can cancel."""
+    def ask(self, origin: str, path: str, is_closed: bool = False) -> Future[Knowledge]:
+        """All who ask while a fetch is under way get the same future, which none of them can cancel.
+
+        A file that robots.txt closes is not fetched, but an earlier copy of it serves.
+        """
         with self._lock:
             if future := self._pending.get(origin + path):
                 return future
@@ -56,16 +60,16 @@ class Origins:
             if known := self.current(origin, path):
                 future.set_result(known)
             else:
-                self._workers.submit(partial(self._settle, origin, path))
+                self._workers.submit(partial(self._settle, origin, path, is_closed))
                 self._pending[origin + path] = future
             return future
 
-    def latest(self, origin: str, path: str) -> Knowledge:
+    def latest(self, origin: str, path: str, is_closed: bool = False) -> Knowledge:
         """For a file that was fetched ahead. An outage whose pause has ended since is not met again."""
         known = None if origin + path in self._pending else self._known.get(origin + path)
         if known and known.outage and 0 <= self.clock() - known.term.start < LONGEST_PAUSE:
             return known
-        return self.ask(origin, path).result()
+        return self.ask(origin, path, is_closed).result()
 
     def pending(self, origin: str) -> Future[Knowledge] | None:
         """The fetch of one of its files, if one is under way."""
@@ -80,9 +84,9 @@ class Origins:
             )
             warnings.warn(message, RuntimeWarning, stacklevel=2)
 
-    def _settle(self, origin: str, path: str) -> None:
+    def _settle(self, origin: str, path: str, is_closed: bool) -> None:
         try:
-            outcome: Knowledge | Exception = self._learn(origin, path)
+            outcome: Knowledge | Exception = self._learn(origin, path, is_closed)
         except Exception as error:  # It is raised in those who wait.
             outcome = error
         with self._lock:
@@ -95,7 +99,7 @@ class Origins:
                 )
         future.set_result(outcome) if isinstance(outcome, Knowledge) else future.set_exception(outcome)
 
-    def _learn(self, origin: str, path: str) -> Knowledge:
+    def _learn(self, origin: str, path: str, is_closed: bool) -> Knowledge:
         known, now = self._known.get(origin + path) or _NOTHING, self.clock()
         stored = self._stored(origin, path)
         if stored and stored.state == "unreachable":
@@ -104,12 +108,19 @@ class Origins:
             known = replace(_NOTHING, copy=Copy.of(stored))
         if known.copy and known.copy.term.holds(now):
             return Knowledge(known.copy.term, known.copy)
-        if path not in self._fetches:
-            return without_fetch(known, origin + path, now)
+        if is_closed or path not in self._fetches:
+            return without_fetch(known, origin + path, is_closed, now)
         try:
             file = self._fetched(origin, path, now)
         except (AddressRefused, InvalidParameter) as error:
             return Knowledge(Term(now, now + LONGEST_PAUSE), obstacle=Doubt("address-refused", str(error)))
+        if (
+            path == TDMREP
+            and known.copy
+            and known.copy.has_body
+            and not (file.state == "ok" or is_absent(file))
+        ):
+            file = replace(file, state="unreachable")  # A 403 withdraws no reservation.
         known = after_fetch(known, file, self.clock())
         if known.copy and not known.outage:
             self._store(origin, path, known.copy.file)
@@ -124,7 +135,7 @@ class Origins:
         except HostNotFound:
             return Fetched(origin + path, "unreachable", time, problem="its host does not exist")
         if path == TDMREP and file.state == "ok" and is_no_tdmrep(file):
-            file = replace(file, body=b"")  # A whole web page is not worth keeping.
+            file = replace(file, body=b"", truncated=False)  # A whole web page is not worth keeping.
         return file if file.cached else replace(file, fetched_at=time)
 
     def _stored(self, origin: str, path: str) -> Fetched | None:

@@ -98,7 +98,7 @@ class Panel:
         self.permission = self.judges[0].permission
         """The first crawler's."""
         self.has_answered = robots.state != "unreachable"
-        self.opens_tdmrep = any(
+        self.closes_tdmrep = not any(
             access.allows(TDMREP)[0] for access in {judge.access for judge in self.judges}
         )
         self._scoped = [member for member, judge in enumerate(self.judges) if judge.depends_on_path]
@@ -140,7 +140,7 @@ class Panel:
 class NoPanel:
     """Without a file to go by, the answer is no."""
 
-    worst_steps = 0
+    worst_steps, has_answered, closes_tdmrep = 0, False, True
 
     def __init__(self, user_agents: Iterable[str], state: UrlState, doubt: Doubt) -> None:
         no = Permission("", "", False, state, None, None, consent_in(()), (), (), None, None, (doubt,))

@@ -56,19 +56,9 @@ class Reservations:
 NO_RESERVATIONS = Reservations()
 
 
-def closed(origin: str) -> Reservations:
-    return Reservations(
-        doubts=(_doubt(NOT_READ, origin + TDMREP, "was not fetched, since robots.txt closes it"),)
-    )
-
-
 def reservations_in(origin: str, known: Knowledge) -> Reservations:
-    url = origin + TDMREP
-    file = (
-        TdmRep(known.copy.file)
-        if known.copy and known.copy.source.state == "ok" and known.copy.file.body
-        else None
-    )
+    url, copy = origin + TDMREP, known.copy
+    file = TdmRep(copy.file) if copy and (copy.has_body or copy.source.truncated) else None
     return Reservations(url, file, _doubts(url, known, file), known.retry_at)
 
 
@@ -87,7 +77,7 @@ def _doubts(url: str, known: Knowledge, file: TdmRep | None) -> tuple[Doubt, ...
     if source and source.state != "ok" and not is_absent(source):
         doubts.append(_doubt(NOT_READ, url, f"was not served (the site answered {source.status})"))
     if file and not file.is_readable:
-        doubts.append(_doubt(UNCLEAR, url, "is no JSON array"))
+        doubts.append(_doubt(UNCLEAR, url, "is no JSON array, or is over 500 KiB"))
     elif file and file.first_unclear:
         doubts.append(_doubt(UNCLEAR, url, f"has no path as the location of entry {file.first_unclear}"))
     return tuple(doubts)

@@ -9,7 +9,6 @@ from ..._base.errors import MaycrawlError
 from ..._base.octets import excerpt
 from ..._base.retry_after import seconds_asked
 from ..._base.wording import printable
-from ..page.tdmrep import TDMREP
 from .copies import LIFETIME, Term, time_at
 from .judges import Judges, request_for
 from .pace import Pace
@@ -61,8 +60,10 @@ class Visits:
         if not (reserved := judges.reservations_at_hand(origin, panel.value)):
             if pause := self.pace.claim(origin, delay, _quiet_until(panel.term, delay)):
                 return Pause(origin, found, pause)
-            judges.origins.ask(origin, TDMREP).add_done_callback(lambda _: self.pace.release(origin, delay))
-            reserved = yield from judges.reservations_steps(origin)
+            judges.ask_tdmrep(origin, panel.value).add_done_callback(
+                lambda _: self.pace.release(origin, delay)
+            )
+            reserved = yield from judges.reservations_steps(origin, panel.value)
         found = reserved.value.on(found, path)
         not_before = max(_quiet_until(panel.term, delay), _quiet_until(reserved.term, delay))
         pause = self.pace.claim(origin, delay, not_before)

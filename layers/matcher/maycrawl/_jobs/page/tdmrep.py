@@ -1,6 +1,7 @@
 """A site's /.well-known/tdmrep.json, in which the first entry that matches counts, and not the longest."""
 
 import json
+import re
 
 from ..._base.octets import excerpt, is_web_page
 from ..._base.values import Fetched, Rule
@@ -10,6 +11,7 @@ from .result import Signal
 
 TDMREP = "/.well-known/tdmrep.json"
 TDM_SIGNALS = ("tdm-reservation", "tdm-policy")
+_KEY = re.compile(rb'"tdm-reservation"\s*:')
 
 
 class TdmRep:
@@ -54,7 +56,11 @@ class TdmRep:
 
 def is_no_tdmrep(file: Fetched) -> bool:
     """Many sites answer every unknown address with a page, or with nothing."""
-    return file.state == "missing" or is_web_page(file.body) or (file.state == "ok" and not file.body.strip())
+    if file.state != "ok":
+        return file.state == "missing"
+    if is_web_page(file.body):  # A script's warning before the JSON also looks like one.
+        return not _KEY.search(file.body)
+    return not (file.body.strip() or file.truncated)
 
 
 def _entries(file: Fetched) -> list[object] | None:
