@@ -193,6 +193,24 @@ def test_memory_is_bounded_and_a_forgotten_parse_needs_no_fetch(monkeypatch):
             {"html": '<!--><meta name="acmebot" content="noindex"><meta name=tdm-reservation content=1>'},
             "refused unstated refused",
         ),
+        (
+            "",
+            {},
+            {"headers": [("Content-Signal", "ai-train=no"), ("Content-Signal", "ai-train=yes")]},
+            "refused unstated unstated",
+        ),
+        (
+            "Allow: /\nUser-agent: GPTBot\nContent-Signal: ai-train=no, search=no\nAllow: /",
+            {"heed": "ai-training"},
+            {},
+            "refused unstated unstated",
+        ),
+        (
+            "",
+            {"heed": "ai-training"},
+            {"html": '<meta name="GPTBot" content="noai">'},
+            "refused unstated unstated",
+        ),
         ("License: https://a.test/rsl.xml", {}, {}, "unstated unstated unstated"),
     ],
 )

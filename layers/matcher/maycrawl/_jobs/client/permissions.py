@@ -42,11 +42,12 @@ def read_heed(words: Iterable[str] | str) -> dict[str, str]:
 
 
 class Heeded(NamedTuple):
-    """A crawler whose block is taken as a refusal of its use."""
+    """A crawler whose block, or whose group's signal, is taken as a refusal of its use."""
 
     name: str
     use: str
     access: Access
+    said: Said
 
 
 def judges_of(
@@ -58,22 +59,27 @@ def judges_of(
 ) -> list["Judge"]:
     document = document_of(robots)
     uses, delays, shared = FileUses(document), Delays(document), (*robots.doubts, *doubts)
-    heeded = _heeded(document, heed, agents) if heed else []
+    heeded = _heeded(document, uses, heed, agents) if heed else []
     return [
         Judge(document, agent, uses.to(agent), delays.of(agent), heeded, shared, retry_at) for agent in agents
     ]
 
 
-def _heeded(document: Document, heed: dict[str, str], agents: Sequence[Agent]) -> list[Heeded]:
+def _heeded(
+    document: Document, uses: FileUses, heed: dict[str, str], agents: Sequence[Agent]
+) -> list[Heeded]:
     """Crawlers with the same rules are asked once, under the first of their names."""
     named = ((identify(name), use) for name, use in reversed(heed.items()))
-    names = {(use, document.access(agent)): agent.name for agent, use in named}
+    distinct = {(use, agent.dialect, document.addressee(agent)): agent for agent, use in named}
     # Dialects read most groups alike, and then one copy of the rules serves them all.
     sets = {tuple(one.clauses): one for agent in agents for one in document.policy(agent)}
     heeded = []
-    for (use, access), name in names.items():
+    for (use, _, _), agent in distinct.items():
+        access = document.access(agent)
         policy = tuple(sets.setdefault(tuple(one.clauses), one) for one in access.policy)
-        heeded.append(Heeded(name, use, access._replace(policy=policy)))
+        heeded.append(
+            Heeded(agent.name, use, access._replace(policy=policy), Said(uses.to(agent).lines, [], (), ()))
+        )
     return heeded
 
 
@@ -100,7 +106,7 @@ class Judge:
 
     @property
     def rule_sets(self) -> list[RuleSet]:
-        heeded = (rule_set for one in self._heeded for rule_set in one.access.policy)
+        heeded = (rule_set for one in self._heeded for rule_set in (*one.access.policy, *one.said.rule_sets))
         return [*self.access.policy, *self.said.rule_sets, *heeded]
 
     def permission(self, url: str, path: str) -> Permission:
@@ -116,10 +122,14 @@ class Judge:
         return Permission(url, self._name, allowed, state, rule, self._delay, uses, stated[1], *self._of_file)
 
     def statements(self, path: str, allowed: bool) -> tuple[Statement, ...]:
-        return (*self.said.statements(path, allowed), *self._blocks(path))
+        return tuple(dict.fromkeys((*self.said.statements(path, allowed), *self._heeded_refusals(path))))
 
-    def _blocks(self, path: str) -> Iterable[Statement]:
-        for name, use, access in self._heeded:
+    def _heeded_refusals(self, path: str) -> Iterable[Statement]:
+        for name, use, access, said in self._heeded:
             allowed, clause = access.allows(path)
             if clause and not allowed:
                 yield Statement(use, False, f"line {clause.rule.line} of robots.txt, which blocks {name}")
+            elif said.lines:
+                yield from (
+                    one for one in said.statements(path, True) if one.use == use and not one.permitted
+                )

@@ -47,6 +47,11 @@ def response_uses(
     counted = (one for one in own.signals if one.kind != "tdm-reservation" or one.source in sources[-1:])
     statements = [one for one in of_site if not (sources and one.where.startswith(TDMREP))]
     statements += filter(None, (_statement(signal, names, is_image) for signal in counted))
+    # A CDN may add a header of its own. Joined, the later would overrule the site's refusal.
+    singly = (OwnSignals([pair], ()).signals for pair in pairs if pair[0] in SIGNALS)
+    for one in (_statement(signal, names, is_image) for signals in singly for signal in signals):
+        if one and not one.permitted and one not in statements:
+            statements.append(one)
     faults = [
         markup.fault,
         markup.is_challenge and "The page is a challenge for bots, and not the site's own",
