@@ -48,6 +48,7 @@ SITES = {
     "reserved": {TDMREP: reply('[{"location": "/", "tdm-reservation": 1}]')},
     "tdmrep-down": {TDMREP: reply(status=503)},
     "tdmrep-denied": {TDMREP: reply(status=403)},
+    "utf-16": {"/robots.txt": reply(SIGNALLED.encode("utf-16"))},
     "down": {"/robots.txt": reply(status=503)},
 }
 PAGES = ["signalled/a", "signalled/no/1", "signalled/private/1", *(f"{name}/a" for name in list(SITES)[1:])]
@@ -101,7 +102,7 @@ def test_with_its_defaults_it_misses_no_opt_out_and_gives_its_evidence(folder):
     counts = json.loads((folder / "local/logs/stats.json").read_text())[1]["stats"]
     assert [counts[name] for name in ("dropped_refused", "dropped_unreadable", "kept_without_tdmrep")] == [
         4,
-        2,
+        3,
         1,
     ]
 

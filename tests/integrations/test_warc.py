@@ -8,7 +8,7 @@ import pytest
 import maycrawl
 from maycrawl.integrations.warc import fill
 from tests.support.doubts import CLOSED, codes
-from tests.support.site import redirect, reply
+from tests.support.site import TDMREP, redirect, reply
 
 
 def warc(path, *records, is_packed=True):
@@ -73,6 +73,18 @@ def test_redirects_are_followed_across_files_and_what_is_not_used_is_counted(tmp
     )
 
 
+def test_the_later_of_two_records_in_one_second_counts_and_so_does_a_recorded_tdmrep_json(tmp_path):
+    times = [{"WARC-Date": f"2021-03-01T10:00:00.{tenths}Z"} for tenths in (1, 9)]
+    records = [
+        ("https://a.test/robots.txt", reply(text), 1, time)
+        for text, time in zip(("", CLOSED), times, strict=True)
+    ]
+    records.append((f"https://a.test{TDMREP}", reply('[{"location": "/", "tdm-reservation": 1}]')))
+    assert fill(tmp_path, warc(tmp_path / "1.warc.gz", *records)).stored == 1
+    found = maycrawl.Client("AcmeBot", folder=tmp_path, offline=True).may("https://a.test/admin/")
+    assert (found.allowed, found.uses["ai-train"]) == (False, "refused")
+
+
 PACKED = gzip.compress(CLOSED.encode())
 
 
@@ -85,11 +97,23 @@ PACKED = gzip.compress(CLOSED.encode())
         (reply(CLOSED, Transfer_Encoding="chunked"), {}, "ok", False),
         (reply(f"{CLOSED}Allow: /admin/"), {"WARC-Truncated": "length"}, "ok", True),
         (reply(f"{CLOSED}Allow: /admin/", Content_Length=900), {}, "ok", True),
+        (reply(f"{len(CLOSED):x}\r\n{CLOSED}\r\n", Transfer_Encoding="chunked"), {}, "ok", True),
         (reply(PACKED[:-12], Content_Encoding="gzip"), {}, "unknown", False),
         (reply(b"\x1b\x02", Content_Encoding="br"), {}, "unknown", False),
         (b"No HTTP at all", {}, "unknown", False),
     ],
-    ids=["gzip", "unpacked", "chunked", "unchunked", "truncated", "short", "broken", "brotli", "junk"],
+    ids=[
+        "gzip",
+        "unpacked",
+        "chunked",
+        "unchunked",
+        "truncated",
+        "short",
+        "unfinished",
+        "broken",
+        "brotli",
+        "junk",
+    ],
 )
 def test_a_body_is_read_as_a_crawler_got_it_or_is_not_used(tmp_path, response, more, state, is_cut):
     fill(tmp_path, warc(tmp_path / "1.warc.gz", ("https://a.test/robots.txt", response, 1, more)))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from .._base.addresses import BROKEN_SCHEME, unwrapped
+from .._base.octets import MAX_FILE_BYTES
 from .._base.paths import split_url
 from .._base.results import Doubt
 from .._base.values import Question
@@ -62,9 +63,12 @@ def file_doubts(document: Document, name: str = "The file") -> Iterator[Doubt]:
             "no-rule-read", f"{name} has no rule that crawlers can read, and line {line} is not understood."
         )
     if document.truncated:
-        yield Doubt(
-            "file-truncated", f"{name} is over 500 KiB. The rest was not read, but a crawler may read it."
+        fault = (
+            "is over 500 KiB"
+            if len(document.given) > MAX_FILE_BYTES // 2
+            else "is cut short, or is over 500 KiB"
         )
+        yield Doubt("file-truncated", f"{name} {fault}. The rest was not read, but a crawler may read it.")
 
 
 def _line_in_place_of_rules(document: Document) -> int | None:

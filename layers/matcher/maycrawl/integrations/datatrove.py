@@ -14,7 +14,14 @@ from .._jobs.client.reservations import NOT_READ, UNCLEAR
 from .._jobs.client.result import Permission
 
 _SURE_STATES = ("ok", "missing")
-_BLINDING_DOUBTS = ("file-not-served", "file-truncated", "no-rule-read", "signal-not-read", UNCLEAR)
+_BLINDING_DOUBTS = (
+    "file-not-served",
+    "file-truncated",
+    "no-rule-read",
+    "not-a-robots-txt",
+    "signal-not-read",
+    UNCLEAR,
+)
 _LINE = re.compile(r"line ([0-9]+) of robots\.txt")
 
 
@@ -57,7 +64,7 @@ class OptOutFilter(BaseFilter):  # type: ignore[misc]
             "line": line,
             "digest": found.digest or "",
             "fetched_at": plain(found.fetched_at) or "",
-            "doubts": " ".join(doubt.code for doubt in found.doubts),
+            "doubts": " ".join(dict.fromkeys(doubt.code for doubt in found.doubts)),
         }
         if verdict == "refused" or (verdict == "unreadable" and not self._keep_unreadable):
             return False, verdict

@@ -10,12 +10,14 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import groupby
 
+from ..._base.addresses import request_of
 from ..._base.errors import AddressRefused
 from ..._base.results import Doubt, Gate, Status, status_of
 from ..._base.values import Fetched
 from ..._io.shelves import opened
 from ..._jobs.client.copies import ROBOTS, as_outage, is_newer
 from ..._jobs.client.copy_folder import CopyFolder
+from ..._jobs.page.tdmrep import TDMREP
 from ..._net.hops import Hop, follow
 from ..._net.resources import CRAWLERS_FILE
 from .records import Damaged, hops_in
@@ -28,7 +30,7 @@ class Filled(Gate):
     """What `fill` did. It is false in an `if` where a file was damaged, or nothing could be used."""
 
     stored: int
-    """The origins that got a copy."""
+    """The origins that got a copy of their robots.txt."""
     unused: dict[str, int]
     """The responses that gave none, by reason."""
     doubts: tuple[Doubt, ...]
@@ -51,8 +53,8 @@ def fill(folder: Place, files: Iterable[Place] | Place) -> Filled:
         for place in places:
             if not _read(place, archive, unused):
                 doubts.append(Doubt("warc-damaged", f"{place} is cut short or damaged, or is no WARC file."))
-        for origin, firsts in archive.by_origin():
-            stored += _store(origin, firsts, archive, copies, unused)
+        for (origin, path), firsts in archive.by_file():
+            stored += _store(origin, path, firsts, archive, copies, unused) and path == ROBOTS
         unused["not-robots-txt"] = archive.never_reached()
     if not (stored or unused["superseded"]):
         doubts.append(Doubt("nothing-stored", "The files have no robots.txt that could be used."))
@@ -66,24 +68,27 @@ class _NotRecorded(Exception):
 class _Archive:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._run = database.execute
-        self._run("CREATE TABLE hops (url TEXT, time REAL, origin TEXT, hop BLOB)")
-        self._run("CREATE INDEX by_url ON hops (url)")
-        self._run("CREATE INDEX by_origin ON hops (origin, time DESC)")
+        self._run("CREATE TABLE hops (url TEXT, time REAL, is_site_file INTEGER, hop BLOB)")
+        self._run("CREATE INDEX by_url ON hops (url, time DESC)")
         self._run("CREATE TABLE reached (url TEXT PRIMARY KEY)")
 
     def add(self, hop: Hop) -> None:
         url = hop.answer.url
-        origin = url.removesuffix(ROBOTS) if url.endswith(ROBOTS) and url.count("/") == 3 else None
         self._run(
             "INSERT INTO hops VALUES (?, ?, ?, ?)",
-            (url, hop.answer.fetched_at.timestamp(), origin, pickle.dumps(hop)),
+            (
+                url,
+                hop.answer.fetched_at.timestamp(),
+                request_of(url)[1] in (ROBOTS, TDMREP),
+                pickle.dumps(hop),
+            ),
         )
 
-    def by_origin(self) -> Iterator[tuple[str, Iterator[Hop]]]:
-        """The answers to requests for its robots.txt, the newest first."""
-        rows = self._run("SELECT origin, hop FROM hops WHERE origin IS NOT NULL ORDER BY origin, time DESC")
-        for origin, its_rows in groupby(rows, lambda row: row[0]):
-            yield origin, (pickle.loads(hop) for _, hop in its_rows)
+    def by_file(self) -> Iterator[tuple[tuple[str, str], Iterator[Hop]]]:
+        """Each robots.txt and tdmrep.json as its origin and path, with its answers, the newest first."""
+        rows = self._run("SELECT url, hop FROM hops WHERE is_site_file ORDER BY url, time DESC")
+        for url, its_rows in groupby(rows, lambda row: row[0]):
+            yield request_of(url), (pickle.loads(hop) for _, hop in its_rows)
 
     def followed(self, first: Hop) -> Fetched:
         """Each redirect leads to the record of its target that is nearest in time."""
@@ -102,7 +107,7 @@ class _Archive:
 
     def never_reached(self) -> int:
         return int(
-            self._run("SELECT count(*) FROM hops WHERE origin IS NULL AND url NOT IN reached").fetchone()[0]
+            self._run("SELECT count(*) FROM hops WHERE NOT is_site_file AND url NOT IN reached").fetchone()[0]
         )
 
 
@@ -121,9 +126,9 @@ def _read(place: Place, archive: _Archive, unused: Counter[str]) -> bool:
 
 
 def _store(
-    origin: str, firsts: Iterator[Hop], archive: _Archive, copies: CopyFolder, unused: Counter[str]
+    origin: str, path: str, firsts: Iterator[Hop], archive: _Archive, copies: CopyFolder, unused: Counter[str]
 ) -> bool:
-    best = kept = copies.get(origin, ROBOTS)
+    best = kept = copies.get(origin, path)
     for first in firsts:
         try:
             file = archive.followed(first)
@@ -138,5 +143,5 @@ def _store(
             unused["superseded"] += best is not kept
             best = file
     if best and best is not kept:
-        copies.put(origin, ROBOTS, best)
+        copies.put(origin, path, best)
     return best is not kept

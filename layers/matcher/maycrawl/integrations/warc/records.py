@@ -1,6 +1,8 @@
 """The responses in a WARC file, each read as a fetch of our own would be."""
 
 import gzip
+import io
+import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
@@ -26,6 +28,7 @@ except ImportError as error:
     raise ImportError('Reading WARC files takes warcio. Run: pip install "maycrawl[warc]"') from error
 
 _GZIP_START = b"\x1f\x8b"
+_LAST_CHUNK = re.compile(rb"(?:\A|\r\n)0+(?:;[^\r]*)?\r\n")
 
 
 class Damaged(Exception):
@@ -68,9 +71,7 @@ def _hop(record: Any) -> Hop | None:
     try:
         url = as_sent("".join(request_of(record.rec_headers["WARC-Target-URI"] or "")))
         time = datetime.fromisoformat(record.rec_headers["WARC-Date"] or "")
-        attempt = Fetched(
-            url, "unreachable", time.replace(microsecond=0, tzinfo=time.tzinfo or UTC).astimezone(UTC)
-        )
+        attempt = Fetched(url, "unreachable", time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC))
         response, is_cut = _response(record)
         if response.status_code == 304:  # It stands for a file that is not in the record.
             return None
@@ -88,13 +89,14 @@ def _response(record: Any) -> tuple[httpx.Response, bool]:
     """With whether its body is cut. A crawler may store a body unpacked, under the headers that it got."""
     head = StatusAndHeadersParser([], verify=False).parse(record.raw_stream)
     headers = httpx.Headers([(name.encode(), value.encode()) for name, value in head.headers])
-    is_chunked = "chunked" in headers.get("transfer-encoding", "").lower()
-    most = CRAWLERS_FILE.max_bytes_received
-    body = (ChunkedDataReader(record.raw_stream) if is_chunked else record.raw_stream).read(most)
+    body = stored = record.raw_stream.read(CRAWLERS_FILE.max_bytes_received)
+    if is_chunked := "chunked" in headers.get("transfer-encoding", "").lower():
+        body = ChunkedDataReader(io.BytesIO(stored)).read()
     promised = "" if is_chunked or "content-encoding" in headers else headers.get("content-length", "")
     is_cut = bool(record.rec_headers["WARC-Truncated"]) or (
         promised.isdecimal() and len(body) < int(promised)
     )
+    is_cut |= body != stored and not _LAST_CHUNK.search(stored)
     if headers.get("content-encoding") == "gzip" and not body.startswith(_GZIP_START):
         del headers["content-encoding"]
     status = int(head.get_statuscode())
