@@ -1,12 +1,17 @@
 """The add-on, in real crawls."""
 
 import gzip
+import json
+import subprocess
+import sys
 import time
 from itertools import pairwise
 
+from maycrawl.integrations.scrapy.job_file import JobFile
+from tests.support.data import ROOT
 from tests.support.doubts import CLOSED
 from tests.support.site import SITE_FILES, Site, in_turn, redirect, reply, running
-from tests.support.spider import crawl
+from tests.support.spider import ENVIRONMENT, SETTINGS, Spider, crawl
 
 
 def page(html="<p>Text", **headers):
@@ -94,3 +99,42 @@ def test_a_page_from_the_cache_does_not_keep_its_sites_turn(site, tmp_path):
     site.pages |= {"/robots.txt": reply(f"{CLOSED}Crawl-delay: 0.1"), "/": links("/a"), "/a": page()}
     runs = [crawl(tmp_path, [f"{site.url}/"], HTTPCACHE_ENABLED=True)[0] for _ in range(2)]
     assert (runs[0] == runs[1], len(runs[1]), site.paths.count("/a")) == (True, 2, 1)
+
+
+def test_the_next_run_keeps_to_a_retry_after_that_the_last_one_got(site, tmp_path):
+    site.pages["/"] = reply(status=429, Retry_After=3600)
+    for _ in range(2):
+        crawl(tmp_path, [f"{site.url}/"], JOBDIR="job")
+    assert site.paths.count("/") == 1
+
+
+def test_downloads_that_bypass_the_scheduler_wait_without_holding_up_other_sites(site, tmp_path):
+    down = reply(status=503, Retry_After=6)  # Scrapy may take five seconds to see that a place is free.
+    with running(Site()) as images:
+        images.pages |= {
+            "/robots.txt": in_turn(down, reply(CLOSED)),
+            "/a.png": reply(),
+        }
+        site.pages |= {f"/{number}": links(f"/{number + 1}") for number in range(5)}
+        site.pages["/0"] = page(f'<a href="/1">Link</a><img src="{images.url}/a.png">')
+        got = crawl(tmp_path, [f"{site.url}/0"], CONCURRENT_REQUESTS=1)[0]
+    assert (f"{images.url}/a.png" in got, site.times[-1] < images.times[1]) == (True, True)
+
+
+def test_the_shell_is_told_of_a_wait_that_is_too_long(site, tmp_path):
+    site.pages["/robots.txt"] = reply(f"{CLOSED}Crawl-delay: 3600")
+    settings = [
+        f"--set={name}={json.dumps(value) if name == 'ADDONS' else value}" for name, value in SETTINGS.items()
+    ]
+    command = [sys.executable, "-m", "scrapy.cmdline", "shell", site.url, "-c", "response", *settings]
+    done = subprocess.run(command, cwd=tmp_path, env=ENVIRONMENT, capture_output=True, text=True, timeout=30)
+    assert ("wants a wait" in done.stderr, site.paths) == (True, ["/robots.txt"]), done.stderr
+
+
+def test_the_stored_format_opens():
+    [left] = JobFile(ROOT / "tests/data/scrapy-job-1").load(Spider())
+    assert (left.origin, left.free_at, left.requests[0].url) == (
+        "https://a.test",
+        1_800_000_000,
+        "https://a.test/page",
+    )

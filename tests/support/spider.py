@@ -9,6 +9,7 @@ from scrapy.crawler import AsyncCrawlerProcess
 
 from tests.support.data import ROOT
 
+ENVIRONMENT = {"PYTHONPATH": f"{ROOT}:{ROOT / 'layers/matcher'}"}
 SETTINGS = {
     "ADDONS": {"maycrawl.integrations.scrapy.Addon": 0},
     "USER_AGENT": "AcmeBot/1.0",
@@ -51,7 +52,7 @@ def crawl(folder, urls, **settings):
     done = subprocess.run(
         [sys.executable, "-m", __name__, json.dumps(SETTINGS | settings), *urls],
         cwd=folder,
-        env={"PYTHONPATH": f"{ROOT}:{ROOT / 'layers/matcher'}"},
+        env=ENVIRONMENT,
         capture_output=True,
         text=True,
         timeout=120,

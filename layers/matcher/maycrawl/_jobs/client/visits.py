@@ -35,11 +35,7 @@ class Pause(NamedTuple):
 
     def as_error(self) -> Blocked:
         found = self.permission._replace(retry_at=time_at(time.time() + self.seconds))
-        why = (
-            f"the site wants {self.seconds:,.0f} more seconds before the next request, which is over the "
-            "limit"
-        )
-        return _blocked(found, f"was not fetched: {why}.")
+        return _blocked(found, f"was not fetched: the site wants a wait of {self.seconds:,.0f} more seconds.")
 
 
 class Visits:

@@ -41,7 +41,7 @@ class Gate:
         self._crawler, self.visits = crawler, visits_of(client)
         self._max_delay = settings.getfloat("MAYCRAWL_MAX_DELAY", _MAX_DELAY)
         self._retries = settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0
-        self._put_off = PutOff(crawler, self._pause)
+        self._put_off = PutOff(crawler, self.visits.pace, self._pause)
         self._asking: set[str] = set()
         self._under_way: dict[Request, Visit] = {}
         self._outages: dict[str, tuple[datetime, int]] = {}
@@ -87,8 +87,8 @@ class Gate:
         self._outages.pop(origin, None)
         if not isinstance(visit, Pause):
             return visit
-        too_long = visit.as_error() if visit.seconds > self._max_delay else None
-        return Wait(origin, visit.seconds, visit.permission.crawl_delay or 0, too_long)
+        delay = visit.permission.crawl_delay or 0
+        return Wait(origin, visit.seconds, delay, visit.as_error(), visit.seconds <= self._max_delay)
 
     def _refused(self, origin: str, error: Blocked) -> Wait:
         """An outage is waited out, and any other refusal raises."""
@@ -104,7 +104,7 @@ class Gate:
             logger.info("%s It is put off until %s UTC.", error, f"{found.retry_at:%H:%M:%S}")
         seconds = found.retry_at.timestamp() - time.time()
         is_awaited = failures <= self._retries and seconds <= LONGEST_PAUSE + 1
-        return Wait(origin, seconds, error=None if is_awaited else error)
+        return Wait(origin, seconds, error=error, is_awaited=is_awaited)
 
     def _pause(self, wait: Wait) -> float:
         self._end_unsent()
@@ -117,13 +117,13 @@ class Gate:
             return (response.headers.get(name) or b"").decode("latin-1")
 
         visit = self._under_way.get(request)
-        if visit and (seconds := self.visits.note_retry_after(visit, response.status, header)):
+        if visit and self.visits.note_retry_after(visit, response.status, header):
             queue = self._crawler.engine.downloader.slots[request.meta["download_slot"]].queue
             for entry in list(queue):
                 queued, download = entry
                 if (other := self._under_way.get(queued)) and other.origin == visit.origin:
                     queue.remove(entry)
-                    download.errback(_CalledBack(Wait(visit.origin, min(seconds, self._max_delay))))
+                    download.errback(_CalledBack(Wait(visit.origin, 0)))
 
     def _left(self, request: Request) -> None:
         if visit := self._under_way.pop(request, None):

@@ -3,23 +3,24 @@
 import asyncio
 import heapq
 import logging
-import pickle
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import count
-from pathlib import Path
+from typing import NoReturn
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider, IgnoreRequest
 from scrapy.utils.job import job_dir
-from scrapy.utils.request import request_from_dict
 
-from ..._io.files import replace_file
+from ..._jobs.client.pace import Pace
 from ..._jobs.client.result import Blocked
+from .job_file import JobFile, LeftOver
 
 logger = logging.getLogger("maycrawl")
 _DONT_FILTER, _FAILING = "maycrawl_dont_filter", "maycrawl_failing"
+_SECONDS_AT_A_STOP = 5
 
 
 class NotSent(Blocked, IgnoreRequest):
@@ -33,7 +34,9 @@ class Wait:
     delay: float = 0
     """Between the requests that are let go."""
     error: Blocked | None = None
-    """For a wait that does not keep the spider open: what the request fails with, if nothing else does."""
+    """What a request fails with, if it is given up."""
+    is_awaited: bool = True
+    """Whether the spider stays open for it."""
 
 
 @dataclass
@@ -46,14 +49,14 @@ class _Queue:
 class PutOff:
     """`pause` gives the seconds that an origin's next request would still have to wait."""
 
-    def __init__(self, crawler: Crawler, pause: Callable[[Wait], float]) -> None:
-        self._crawler, self._pause = crawler, pause
+    def __init__(self, crawler: Crawler, pace: Pace, pause: Callable[[Wait], float]) -> None:
+        self._crawler, self._pace, self._pause = crawler, pace, pause
         self._queues: dict[str, _Queue] = {}
         self._leaving: dict[Request, Wait] = {}
-        self._failing: dict[int, Blocked] = {}
+        self._failing: dict[int, Wait] = {}
         self._numbers = count()
         folder = job_dir(crawler.settings)
-        self._saved = Path(folder, "maycrawl-put-off.pickle") if folder else None
+        self._saved = JobFile(folder) if folder else None
         crawler.signals.connect(self._scheduled, signals.request_scheduled)
         crawler.signals.connect(self._opened, signals.spider_opened)
         crawler.signals.connect(self._idle, signals.spider_idle)
@@ -61,6 +64,9 @@ class PutOff:
 
     def send_back(self, request: Request, wait: Wait) -> Request:
         """For a middleware to return. It is caught on its way to the scheduler, and no errback is called."""
+        is_shell = self._crawler.engine.running and not self._crawler.crawling  # It never goes idle.
+        if is_shell and not wait.is_awaited:
+            self._give_up(request, wait)
         again = request.replace(dont_filter=True)
         again.meta[_DONT_FILTER] = request.dont_filter
         self._leaving[again] = wait
@@ -70,13 +76,29 @@ class PutOff:
         """For each request that reaches the gate. It raises for one that was given up."""
         # A redirect inherits this, and would pass the filters for duplicates and for other sites.
         request.dont_filter = request.meta.pop(_DONT_FILTER, request.dont_filter)
-        wait = self._leaving.pop(request, None)  # It bypasses the scheduler, as a media pipeline's does.
-        error = wait.error if wait else self._failing.pop(request.meta.pop(_FAILING, None), None)
-        if error:
-            self._crawler.stats.inc_value("maycrawl/given_up")
-            raise NotSent(str(error), error.permission)
-        if wait:
-            await asyncio.sleep(wait.seconds)
+        if failed := self._failing.pop(request.meta.pop(_FAILING, None), None):
+            self._give_up(request, failed, is_logged=True)
+        if wait := self._leaving.pop(request, None):
+            await self._wait_in_place(request, wait)
+
+    async def _wait_in_place(self, request: Request, wait: Wait) -> None:
+        """For a request that bypasses the scheduler, as a media pipeline's does. It frees its place."""
+        engine, end = self._crawler.engine, time.monotonic() + wait.seconds
+        engine.downloader.active.remove(request)
+        try:
+            while (left := end - time.monotonic()) > 0:
+                if wait.error and not (wait.is_awaited and (engine.running or left < _SECONDS_AT_A_STOP)):
+                    self._give_up(request, wait)
+                await asyncio.sleep(min(left, 1))
+        finally:
+            engine.downloader.active.add(request)
+
+    def _give_up(self, request: Request, wait: Wait, is_logged: bool = False) -> NoReturn:
+        assert wait.error
+        if not is_logged:
+            logger.warning("Gave up a request. %s", wait.error)
+        self._crawler.stats.inc_value("maycrawl/given_up")
+        raise NotSent(str(wait.error), wait.error.permission._replace(url=request.url))
 
     def _scheduled(self, request: Request) -> None:
         if not (wait := self._leaving.pop(request, None)):
@@ -104,40 +126,34 @@ class PutOff:
 
     def _idle(self) -> None:
         """With JOBDIR, what is not worth waiting for is left for the next run."""
-        if not all(queue.wait.error for queue in self._queues.values()):
+        if any(queue.wait.is_awaited for queue in self._queues.values()):
             raise DontCloseSpider
         if self._saved:
             return
-        for error, requests in self._emptied():
-            assert error
-            logger.warning("Gave up %d requests. The last: %s", len(requests), error)
+        for wait, requests in self._emptied():
+            logger.warning("Gave up %d requests. The last: %s", len(requests), wait.error)
             for request in requests:
                 request.meta[_FAILING] = number = next(self._numbers)
-                self._failing[number] = Blocked(str(error), error.permission._replace(url=request.url))
+                self._failing[number] = wait
                 self._crawler.engine.crawl(request)
 
-    def _emptied(self) -> list[tuple[Blocked | None, list[Request]]]:
+    def _emptied(self) -> list[tuple[Wait, list[Request]]]:
         queues, self._queues = self._queues.values(), {}
         for queue in queues:
             queue.timer.cancel()
-        return [(queue.wait.error, [one[-1] for one in sorted(queue.requests)]) for queue in queues]
+        return [(queue.wait, [one[-1] for one in sorted(queue.requests)]) for queue in queues]
 
     def _opened(self, spider: Spider) -> None:
-        """The file stays until the next one replaces it, so that a crash loses nothing."""
-        for saved in pickle.loads(self._saved.read_bytes()) if self._saved and self._saved.exists() else ():
-            self._crawler.engine.crawl(request_from_dict(pickle.loads(saved), spider=spider))
+        for origin, free_at, requests in self._saved.load(spider) if self._saved else ():
+            self._pace.hold(origin, free_at - time.time())
+            for request in requests:
+                self._crawler.engine.crawl(request)
 
     def _closed(self, spider: Spider) -> None:
         """Scrapy has closed its own queue by now."""
-        left = [request for _, requests in self._emptied() for request in requests]
-        if not self._saved:
-            return
-        saved = []
-        for request in left:
-            try:
-                saved.append(pickle.dumps(request.to_dict(spider=spider)))
-            except (ValueError, TypeError, AttributeError, pickle.PicklingError) as error:
-                logger.error("%s cannot be saved for the next run: %s", request, error)
-        replace_file(self._saved, pickle.dumps(saved))
-        if saved:
-            logger.warning("%d requests are put off until the next run with this JOBDIR.", len(saved))
+        now, pause = time.time(), self._pace.pause
+        left = [
+            LeftOver(wait.origin, now + pause(wait.origin, 0), requests) for wait, requests in self._emptied()
+        ]
+        if self._saved:
+            self._saved.save(left, spider)
