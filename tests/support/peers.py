@@ -28,7 +28,12 @@ def run_peer(folder, script, *arguments, within=()):
     (folder / "peer.py").write_text(script)
     environment = {"PYTHONPATH": str(ROOT / "layers/matcher"), "HF_HUB_OFFLINE": "1", "HOME": str(folder)}
     done = subprocess.run(
-        [*within, python, "peer.py", *arguments], cwd=folder, env=environment, capture_output=True, text=True
+        [*within, python, "peer.py", *arguments],
+        cwd=folder,
+        env=environment,
+        capture_output=True,
+        text=True,
+        timeout=180,
     )
     assert done.returncode == 0, done.stderr
     return done.stdout

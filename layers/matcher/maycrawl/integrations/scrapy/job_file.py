@@ -9,6 +9,7 @@ from typing import NamedTuple
 from scrapy import Request, Spider
 from scrapy.utils.request import request_from_dict
 
+from ..._base.wording import counted
 from ..._io.files import replace_file
 
 logger = logging.getLogger("maycrawl")
@@ -38,7 +39,7 @@ class JobFile:
         rows = [(origin, free_at, list(_pickled(requests, spider))) for origin, free_at, requests in left]
         replace_file(self._path, pickle.dumps(rows))
         if count := sum(len(saved) for _, _, saved in rows):
-            logger.warning("%d requests are put off until the next run with this JOBDIR.", count)
+            logger.warning("Put off %s until the next run with this JOBDIR.", counted(count, "request"))
 
 
 def _pickled(requests: list[Request], spider: Spider) -> Iterator[bytes]:

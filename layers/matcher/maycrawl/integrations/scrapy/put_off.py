@@ -14,6 +14,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider, IgnoreRequest
 from scrapy.utils.job import job_dir
 
+from ..._base.wording import counted
 from ..._jobs.client.pace import Pace
 from ..._jobs.client.result import Blocked
 from .job_file import JobFile, LeftOver
@@ -131,7 +132,7 @@ class PutOff:
         if self._saved:
             return
         for wait, requests in self._emptied():
-            logger.warning("Gave up %d requests. The last: %s", len(requests), wait.error)
+            logger.warning("Gave up %s. %s", counted(len(requests), "request"), wait.error)
             for request in requests:
                 request.meta[_FAILING] = number = next(self._numbers)
                 self._failing[number] = wait
