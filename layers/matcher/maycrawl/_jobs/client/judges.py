@@ -27,6 +27,8 @@ T = TypeVar("T", bound=Panel | NoPanel | Reservations)
 
 _MAX_BYTES = 40_000_000
 _BYTES_A_FILE = 1200
+_LARGE_COPY = 10_000
+"""Files that pack to more wait for their turn. Parsed ahead, they would push each other out before it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +108,7 @@ class Judges:
         """Only robots.txt shows whether tdmrep.json may be fetched, so its worker goes on to that."""
 
         def go_on(robots: Future[Knowledge]) -> None:
-            if not robots.exception():
+            if not robots.exception() and robots.result().size < _LARGE_COPY:
                 panel = self._parse(origin, ROBOTS, robots.result(), self._new_panel).value
                 if not self.reservations_at_hand(origin, panel):
                     self.ask_tdmrep(origin, panel)

@@ -21,7 +21,7 @@ from .copies import LONGEST_PAUSE, ROBOTS, Copy, Knowledge, Term, after_fetch, i
 from .copy_folder import CopyFolder
 from .fetches import Fetches
 
-_MAX_BYTES = 36_000_000
+_MAX_BYTES = 32_000_000
 _AT_ONCE, _LEAST_AT_ONCE = 64, 8
 _BYTES_AT_ONCE = 1_000_000
 """Of packed files. One takes several times its size while under way, so fewer large ones come at once."""
@@ -36,11 +36,11 @@ class Origins:
         self._known: BoundedMap[Knowledge] = BoundedMap(_MAX_BYTES)
         self._folder_fault: InvalidParameter | None = None
         self._has_told = False
-        self._usual_size = 0.0
+        self._usual_size, self._most_at_once = 0.0, _AT_ONCE if fetches else _LEAST_AT_ONCE
         make_fork_safe(self)
 
     def forget_threads(self) -> None:
-        self._lock, self._workers = threading.Lock(), Workers(_AT_ONCE)
+        self._lock, self._workers = threading.Lock(), Workers(self._most_at_once)
         self._pending: dict[str, Future[Knowledge]] = {}
 
     def current(self, origin: str, path: str) -> Knowledge | None:
@@ -93,11 +93,13 @@ class Origins:
             future = self._pending.pop(origin + path)
             if isinstance(outcome, Knowledge):
                 self._known.put(origin + path, outcome, outcome.size)
-                self._usual_size += (outcome.size - self._usual_size) / _AT_ONCE
-                self._workers.at_once = min(
-                    max(int(_BYTES_AT_ONCE / self._usual_size), _LEAST_AT_ONCE), _AT_ONCE
-                )
+                self._fit_workers(outcome.size)
         future.set_result(outcome) if isinstance(outcome, Knowledge) else future.set_exception(outcome)
+
+    def _fit_workers(self, size: int) -> None:
+        self._usual_size += (size - self._usual_size) / _AT_ONCE
+        fitting = max(int(_BYTES_AT_ONCE / self._usual_size), _LEAST_AT_ONCE)
+        self._workers.at_once = min(fitting, self._most_at_once)
 
     def _learn(self, origin: str, path: str, is_closed: bool) -> Knowledge:
         known, now = self._known.get(origin + path) or _NOTHING, self.clock()
