@@ -119,7 +119,7 @@ def test_two_thousand_mixed_requests_leak_nothing(fetcher, site, net, monkeypatc
             del site.pages[f"{host}/robots.txt"]
         for thread in set(threading.enumerate()) - lasting:
             thread.join(5)
-        for record in (site.requests, net.resolved, net.dialled):
+        for record in (site.requests, site.times, net.resolved, net.dialled):
             record.clear()
         capsys.readouterr()
         # Before collecting, which would close what was leaked.
