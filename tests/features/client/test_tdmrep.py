@@ -11,7 +11,7 @@ import pytest
 import maycrawl
 from tests.support.data import ROOT
 from tests.support.doubts import CLOSED, codes
-from tests.support.site import SITE_FILES, TDMREP, in_turn, reply
+from tests.support.site import SITE_FILES, TDMREP, in_turn, redirect, reply
 
 RESERVED = reply(
     json.dumps(
@@ -108,6 +108,17 @@ def test_a_refusal_stands_when_its_file_is_later_withheld(site, tmp_path, change
     found = [client(folder=tmp_path, offline=offline).may(site.url) for offline in (False, True)]
     assert [(one.uses["ai-train"], codes(one)) for one in found] == [("refused", ["old-copy"])] * 2
     assert site.paths.count(TDMREP) == 1 + (TDMREP in change)
+
+
+def test_a_refusal_stands_when_its_file_later_redirects_to_a_refused_address(site):
+    site.pages[TDMREP], now = in_turn(RESERVED, redirect("ftp://a.test/")), [time.time()]
+    asker = client(clock=lambda: now[0])
+    asker.may(site.url)
+    now[0] += 2 * 24 * 3600
+    assert (asker.may(site.url).uses["ai-train"], codes(asker.may(site.url))) == (
+        "refused",
+        ["address-refused"],
+    )
 
 
 def test_a_pages_own_reservation_replaces_the_files_and_lifts_no_other_refusal(site):

@@ -20,6 +20,7 @@ from ..client.judges import Case, Judges
 from ..client.origins import Origins
 from ..client.panel import Ruling
 from ..client.reservations import Addition
+from ..client.sources import Sources
 from ..page.tdmrep import TDMREP
 from .job import summed_up
 from .question import WholeUrls, user_agents_in
@@ -57,7 +58,7 @@ def check_fetched(
     question, given = Question(user_agents=tuple(user_agents_in(user_agents))), WholeUrls(urls)
     tuple(question_doubts(Document(b""), question))  # A purpose that is mistyped is refused before any fetch.
     judges_of = partial(
-        Judges, Origins(fetches, None, time.time), question.user_agents, {}, TDMREP in fetches
+        Judges, Origins(Sources(fetches, None, time.time)), question.user_agents, {}, TDMREP in fetches
     )
     if budget is None:
         return summed_up(_rulings(judges_of().cases(given)), given, question, use)

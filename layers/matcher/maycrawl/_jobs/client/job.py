@@ -16,6 +16,7 @@ from .judges import Judges, request_for
 from .origins import Origins
 from .permissions import read_heed
 from .result import Permission
+from .sources import Sources
 from .steps import Steps, run, run_async
 from .visits import Visits
 
@@ -57,7 +58,7 @@ class Client:
             {} if offline else {ROBOTS: fetch} if fetch else from_sites(allow_private, clock, self.user_agent)
         )
         self._judges = Judges(
-            Origins(fetches, copies, clock), [self.user_agent], heeded, tdmrep and not fetch
+            Origins(Sources(fetches, copies, clock)), [self.user_agent], heeded, tdmrep and not fetch
         )
         self._visits = Visits(self._judges, frozenset(map(str.lower, heeded)))
 

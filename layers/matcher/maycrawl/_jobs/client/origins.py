@@ -1,42 +1,29 @@
-"""Knowing many origins' files: from memory, from a folder, or from the site, which is asked once."""
+"""Knowing many origins' files. Each is learnt once, on a worker, however many ask for it."""
 
 import threading
-import warnings
-from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import replace
-from datetime import UTC, datetime
 from functools import partial
 
-from ..._base.addresses import Origin
 from ..._base.bounded import BoundedMap
-from ..._base.errors import AddressRefused, HostNotFound, InvalidParameter
 from ..._base.forks import make_fork_safe
-from ..._base.results import Doubt
-from ..._base.values import Fetched
 from ..._base.workers import Workers
-from ..._core.outcomes import is_absent
-from ..page.tdmrep import TDMREP, is_no_tdmrep
-from .copies import LONGEST_PAUSE, ROBOTS, Copy, Knowledge, Term, after_fetch, is_newer, without_fetch
-from .copy_folder import CopyFolder
-from .fetches import Fetches
+from ..page.tdmrep import TDMREP
+from .copies import LONGEST_PAUSE, ROBOTS, Knowledge
+from .sources import Sources
 
 _MAX_BYTES = 32_000_000
 _AT_ONCE, _LEAST_AT_ONCE = 64, 8
 _BYTES_AT_ONCE = 1_000_000
 """Of packed files. One takes several times its size while under way, so fewer large ones come at once."""
-_NOTHING = Knowledge(Term(0, 0))
 
 
 class Origins:
-    """A file that is not in `fetches` comes from the folder alone. Origins are given as `str(Origin)`."""
+    """Origins are given as `str(Origin)`."""
 
-    def __init__(self, fetches: Fetches, folder: CopyFolder | None, clock: Callable[[], float]) -> None:
-        self._fetches, self._folder, self.clock = fetches, folder, clock
+    def __init__(self, sources: Sources) -> None:
+        self._sources, self.clock, self.tell_of_folder = sources, sources.clock, sources.tell_of_folder
         self._known: BoundedMap[Knowledge] = BoundedMap(_MAX_BYTES)
-        self._folder_fault: InvalidParameter | None = None
-        self._has_told = False
-        self._usual_size, self._most_at_once = 0.0, _AT_ONCE if fetches else _LEAST_AT_ONCE
+        self._usual_size, self._most_at_once = 0.0, _LEAST_AT_ONCE if sources.is_offline else _AT_ONCE
         make_fork_safe(self)
 
     def forget_threads(self) -> None:
@@ -75,18 +62,10 @@ class Origins:
         """The fetch of one of its files, if one is under way."""
         return self._pending.get(origin + ROBOTS) or self._pending.get(origin + TDMREP)
 
-    def tell_of_folder(self) -> None:
-        """Once, and in the caller's own thread."""
-        if self._folder_fault and not self._has_told:
-            self._has_told = True
-            message = (
-                f"{self._folder_fault} maycrawl answers from memory, and the folder will lack some copies."
-            )
-            warnings.warn(message, RuntimeWarning, stacklevel=2)
-
     def _settle(self, origin: str, path: str, is_closed: bool) -> None:
+        before = self._known.get(origin + path)
         try:
-            outcome: Knowledge | Exception = self._learn(origin, path, is_closed)
+            outcome: Knowledge | Exception = self._sources.learn(origin, path, is_closed, before)
         except Exception as error:  # It is raised in those who wait.
             outcome = error
         with self._lock:
@@ -100,58 +79,3 @@ class Origins:
         self._usual_size += (size - self._usual_size) / _AT_ONCE
         fitting = max(int(_BYTES_AT_ONCE / self._usual_size), _LEAST_AT_ONCE)
         self._workers.at_once = min(fitting, self._most_at_once)
-
-    def _learn(self, origin: str, path: str, is_closed: bool) -> Knowledge:
-        known, now = self._known.get(origin + path) or _NOTHING, self.clock()
-        stored = self._stored(origin, path)
-        if stored and stored.state == "unreachable":
-            known = replace(known, outage=stored)
-        elif stored and (not known.copy or is_newer(stored, known.copy.source, now)):
-            known = replace(_NOTHING, copy=Copy.of(stored))
-        if known.copy and known.copy.term.holds(now):
-            return Knowledge(known.copy.term, known.copy)
-        if is_closed or path not in self._fetches:
-            return without_fetch(known, origin + path, is_closed, now)
-        try:
-            file = self._fetched(origin, path, now)
-        except (AddressRefused, InvalidParameter) as error:
-            return Knowledge(Term(now, now + LONGEST_PAUSE), obstacle=Doubt("address-refused", str(error)))
-        if (
-            path == TDMREP
-            and known.copy
-            and known.copy.has_body
-            and not (file.state == "ok" or is_absent(file))
-        ):
-            file = replace(file, state="unreachable")  # A 403 withdraws no reservation.
-        known = after_fetch(known, file, self.clock())
-        if known.copy and not known.outage:
-            self._store(origin, path, known.copy.file)
-        elif known.outage and not known.copy and path == TDMREP:
-            self._store(origin, path, known.outage)  # Offline, this must differ from never having asked.
-        return known
-
-    def _fetched(self, origin: str, path: str, now: float) -> Fetched:
-        time = datetime.fromtimestamp(int(now), UTC)
-        try:
-            file = self._fetches[path](Origin.parse(origin))
-        except HostNotFound:
-            return Fetched(origin + path, "unreachable", time, problem="its host does not exist")
-        if path == TDMREP and file.state == "ok" and is_no_tdmrep(file):
-            file = replace(file, body=b"", truncated=False)  # A whole web page is not worth keeping.
-        return file if file.cached else replace(file, fetched_at=time)
-
-    def _stored(self, origin: str, path: str) -> Fetched | None:
-        try:
-            return self._folder.get(origin, path) if self._folder else None
-        except InvalidParameter as error:
-            if path not in self._fetches:
-                raise
-            self._folder_fault = error
-            return None
-
-    def _store(self, origin: str, path: str, file: Fetched) -> None:
-        try:
-            if self._folder:
-                self._folder.put(origin, path, file)
-        except InvalidParameter as error:
-            self._folder_fault = error

@@ -42,16 +42,7 @@ def response_uses(
     markup = Markup() if html is None else _markup(html, media_type)
     own = OwnSignals(pairs, markup.tags)
     is_image = media_type.lower().startswith("image/")
-    # TDMRep has an order of its own: a tag replaces the header, and either replaces tdmrep.json.
-    sources = [one.source for one in own.signals if one.kind == "tdm-reservation" and one.value in ("0", "1")]
-    counted = (one for one in own.signals if one.kind != "tdm-reservation" or one.source in sources[-1:])
-    statements = [one for one in of_site if not (sources and one.where.startswith(TDMREP))]
-    statements += filter(None, (_statement(signal, names, is_image) for signal in counted))
-    # A CDN may add a header of its own. Joined, the later would overrule the site's refusal.
-    singly = (OwnSignals([pair], ()).signals for pair in pairs if pair[0] in SIGNALS)
-    for one in (_statement(signal, names, is_image) for signals in singly for signal in signals):
-        if one and not one.permitted and one not in statements:
-            statements.append(one)
+    statements = _statements(own.signals, pairs, names, is_image, of_site)
     faults = [
         markup.fault,
         markup.is_challenge and "The page is a challenge for bots, and not the site's own",
@@ -66,6 +57,26 @@ def response_uses(
     return statements, [
         Doubt("signal-not-read", f"{fault}, so a refusal may be missed.") for fault in faults if fault
     ]
+
+
+def _statements(
+    signals: Sequence[Signal],
+    pairs: Iterable[tuple[str, str]],
+    names: Container[str],
+    is_image: bool,
+    of_site: Iterable[Statement],
+) -> list[Statement]:
+    # TDMRep has an order of its own: a tag replaces the header, and either replaces tdmrep.json.
+    sources = [one.source for one in signals if one.kind == "tdm-reservation" and one.value in ("0", "1")]
+    counted = (one for one in signals if one.kind != "tdm-reservation" or one.source in sources[-1:])
+    statements = [one for one in of_site if not (sources and one.where.startswith(TDMREP))]
+    statements += filter(None, (_statement(signal, names, is_image) for signal in counted))
+    # A CDN may add a header of its own. Joined, the later would overrule the site's refusal.
+    singly = (OwnSignals([pair], ()).signals for pair in pairs if pair[0] in SIGNALS)
+    for one in (_statement(signal, names, is_image) for own in singly for signal in own):
+        if one and not one.permitted and one not in statements:
+            statements.append(one)
+    return statements
 
 
 def _misspelt(signals: Iterable[Signal], names: Container[str]) -> Iterator[str]:
