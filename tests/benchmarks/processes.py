@@ -27,7 +27,7 @@ class Run(NamedTuple):
 
     @property
     def megabytes(self):
-        return int(self.err.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+        return _megabytes(self.err, "VmHWM")
 
 
 def timed(*command):
@@ -57,7 +57,11 @@ def figures(*command):
 
 def memory(name):
     """This process's VmRSS or VmHWM, in MB."""
-    return int(Path("/proc/self/status").read_text().partition(f"{name}:")[2].split()[0]) * 1024 / 1e6
+    return _megabytes(Path("/proc/self/status").read_text(), name)
+
+
+def _megabytes(status, name):
+    return int(status.partition(f"{name}:")[2].split()[0]) * 1024 / 1e6
 
 
 @contextmanager

@@ -11,6 +11,7 @@ import re
 from .errors import InvalidParameter
 
 MAX_FILE_BYTES = 512_000
+GZIP_START = b"\x1f\x8b"
 
 _WEB_PAGE = re.compile(
     rb"\A\s*+<(?:!--|\?xml|!doctype|[a-z][a-z0-9]*+[\s>/])|(?:\A|[\r\n])[ \t]*+<(?:!doctype html|html)[\s>]",

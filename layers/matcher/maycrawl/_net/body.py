@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterator
 
 import httpx
 
+from .._base.octets import GZIP_START
 from .backend import TooManyBytes
 from .resources import Resource
 
 _COMPRESSIONS = re.compile(r"\b(?:gzip|deflate|br|zstd|compress|dc[bz])\b")
-_GZIP_START = b"\x1f\x8b"
 _PIECE = 256 * 1024
 _STEPS_A_CHUNK = 40
 
@@ -80,7 +80,7 @@ def _inflate(chunks: Iterator[bytes]) -> Iterator[bytes]:
         pending += chunk
         while pending:
             if inflater and inflater.eof:
-                if not _GZIP_START.startswith(pending[:2]):
+                if not GZIP_START.startswith(pending[:2]):
                     return
                 if len(pending) < 2:
                     break

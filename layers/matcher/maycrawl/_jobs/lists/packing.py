@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, cast
 
 from ..._base.addresses import is_site_cell
 from ..._base.errors import InvalidParameter
-from ..._base.octets import excerpt
+from ..._base.octets import GZIP_START, excerpt
 from .links import Hidden, hidden_in
 from .rows import MAX_ROWS, Row, row_of
 from .text import PIECE
@@ -21,7 +21,6 @@ MAX_SITEMAP_BYTES = 52_428_800
 MAX_PARTS = 1000
 MAX_CELLS = 20_000_000
 
-_GZIP_START = b"\x1f\x8b"
 _GZIP_STEP = 1024
 """So many bytes unpack to a megabyte at most."""
 
@@ -45,7 +44,7 @@ def file_of(data: bytes, name: str) -> File:
     """A gzip file is first unpacked to its end, so that a broken or a huge one gives no address at all."""
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InvalidParameter(f"{name} is an old or a locked Excel workbook. Save it as xlsx or CSV.")
-    if not data.startswith(_GZIP_START):
+    if not data.startswith(GZIP_START):
         return File(name, partial(_cut, data))
     size = 0
     for piece in _inflated(data, name):
@@ -152,7 +151,7 @@ def _cut(data: bytes) -> Iterator[bytes]:
 def _inflated(data: bytes, name: str) -> Iterator[bytes]:
     """Other bytes after a whole stream, such as a cache's comment, are left."""
     position = 0
-    while data.startswith(_GZIP_START, position):
+    while data.startswith(GZIP_START, position):
         inflater = zlib.decompressobj(zlib.MAX_WBITS | 16)
         while not inflater.eof:
             piece = data[position : position + _GZIP_STEP]

@@ -16,7 +16,8 @@ from ..._jobs.client.job import Client, visits_of
 from ..._jobs.client.result import Blocked
 from ..._jobs.client.steps import run_async
 from ..._jobs.client.visits import Pause, Visit, origin_of
-from .put_off import NotSent, PutOff, Wait, logger
+from .job_file import logger
+from .put_off import NotSent, PutOff, Wait
 
 _MAX_DELAY = 600
 _WHILE_ASKING = 0.1

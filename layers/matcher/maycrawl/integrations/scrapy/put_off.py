@@ -2,7 +2,6 @@
 
 import asyncio
 import heapq
-import logging
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -17,9 +16,8 @@ from scrapy.utils.job import job_dir
 from ..._base.wording import counted
 from ..._jobs.client.pace import Pace
 from ..._jobs.client.result import Blocked
-from .job_file import JobFile, LeftOver
+from .job_file import JobFile, LeftOver, logger
 
-logger = logging.getLogger("maycrawl")
 _DONT_FILTER, _FAILING = "maycrawl_dont_filter", "maycrawl_failing"
 _SECONDS_AT_A_STOP = 5
 

@@ -13,7 +13,7 @@ import httpx
 
 from ..._base.addresses import request_of
 from ..._base.errors import MaycrawlError
-from ..._base.octets import whole_lines
+from ..._base.octets import GZIP_START, whole_lines
 from ..._base.values import Fetched
 from ..._net.body import BrokenEncoding, OnlyAPart, read_body
 from ..._net.hops import Hop, as_sent, hop_of
@@ -27,7 +27,6 @@ try:
 except ImportError as error:
     raise ImportError('Reading WARC files takes warcio. Run: pip install "maycrawl[warc]"') from error
 
-_GZIP_START = b"\x1f\x8b"
 _LAST_CHUNK = re.compile(rb"(?:\A|\r\n)0+(?:;[^\r]*)?\r\n")
 
 
@@ -37,7 +36,7 @@ class Damaged(Exception):
 
 def hops_in(file: IO[bytes]) -> Iterator[Hop | None]:
     """None for a response that cannot be used. Requests and metadata are skipped."""
-    is_packed = file.read(2) == _GZIP_START
+    is_packed = file.read(2) == GZIP_START
     file.seek(0)
     try:
         for record in WARCIterator(_Unpacked(file) if is_packed else file, no_record_parse=True):
@@ -97,7 +96,7 @@ def _response(record: Any) -> tuple[httpx.Response, bool]:
         promised.isdecimal() and len(body) < int(promised)
     )
     is_cut |= body != stored and not _LAST_CHUNK.search(stored)
-    if headers.get("content-encoding") == "gzip" and not body.startswith(_GZIP_START):
+    if headers.get("content-encoding") == "gzip" and not body.startswith(GZIP_START):
         del headers["content-encoding"]
     status = int(head.get_statuscode())
     return httpx.Response(status, headers=headers, stream=httpx.ByteStream(body)), is_cut
