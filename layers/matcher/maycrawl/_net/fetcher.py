@@ -72,7 +72,7 @@ class Fetcher:
 
     def get(self, url: str, resource: Resource) -> Fetched:
         """Any other resource. This is for the user's own machine, and the public function never calls it."""
-        return self._get(as_sent(f"{Origin.parse(url)}{split_url(url)[1]}"), resource, True)
+        return self._get(str(as_sent(f"{Origin.parse(url)}{split_url(url)[1]}")), resource, True)
 
     def _get(self, url: str, resource: Resource, may_raise: bool, call: Call | None = None) -> Fetched:
         deadline = Deadline(self.timeout or resource.seconds, call.deadline if call else None)
@@ -98,7 +98,7 @@ class Fetcher:
             return replace(attempt, problem=_describe(error), redirects=tuple(redirects))
 
     def _hop(self, attempt: Fetched, resource: Resource, transport: GuardedTransport, address: str) -> Hop:
-        url, backend = httpx.URL(as_sent(address)), transport.backend
+        url, backend = as_sent(address), transport.backend
         # Left to itself, httpx decodes the host for this header, and refuses names that DNS accepts.
         headers = {"Host": url.netloc.decode(), "User-Agent": self.user_agent, "Accept": resource.accept}
         with (

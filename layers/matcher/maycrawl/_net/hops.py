@@ -60,10 +60,10 @@ def follow(
     return replace(answer, problem=problem) if problem else answer
 
 
-def as_sent(url: str) -> str:
+def as_sent(url: str) -> httpx.URL:
     """With its dot segments resolved, which is the form that `Fetched.quotable` must judge."""
     try:
-        return str(httpx.URL(url))
+        return httpx.URL(url)
     except (httpx.InvalidURL, ValueError):
         raise InvalidParameter(f"{url} is no valid address.") from None
 
@@ -76,7 +76,7 @@ def redirect_target(base: str, locations: frozenset[bytes]) -> str | None:
         if parts.scheme not in ("http", "https"):
             raise AddressRefused(f"{base} redirects to an address that is not http or https.")
         origin = Origin.parse(f"{parts.scheme}://{parts.netloc}")
-        return as_sent(f"{origin}{parts.path or '/'}{'?' if parts.query else ''}{parts.query}")
+        return str(as_sent(f"{origin}{parts.path or '/'}{'?' if parts.query else ''}{parts.query}"))
     except ValueError:
         return None
 

@@ -98,12 +98,13 @@ class Panel:
         self.permission = self.judges[0].permission
         """The first crawler's."""
         self.has_answered = robots.state != "unreachable"
-        self.closes_tdmrep = not any(
-            access.allows(TDMREP)[0] for access in {judge.access for judge in self.judges}
-        )
         self._scoped = [member for member, judge in enumerate(self.judges) if judge.depends_on_path]
         self._rulings: dict[object, Ruling] = {}
         self._permissions: dict[object, Permission] = {}
+
+    @property
+    def closes_tdmrep(self) -> bool:
+        return not any(judge.access.allows(TDMREP)[0] for judge in self.judges)
 
     @cached_property
     def _cohorts(self) -> Cohorts:

@@ -68,7 +68,7 @@ def judges_of(
 def _heeded(
     document: Document, uses: FileUses, heed: dict[str, str], agents: Sequence[Agent]
 ) -> list[Heeded]:
-    """Crawlers with the same rules are asked once, under the first of their names."""
+    """Crawlers that read the same groups are asked once, under the first of their names."""
     named = ((identify(name), use) for name, use in reversed(heed.items()))
     distinct = {(use, agent.dialect, document.addressee(agent)): agent for agent, use in named}
     # Dialects read most groups alike, and then one copy of the rules serves them all.

@@ -6,11 +6,9 @@ from typing import NamedTuple
 from ..._base.results import Doubt
 from ..._core.outcomes import is_absent
 from ..._core.uses import Statement, consent_in
-from ..page.tdmrep import TDMREP, TdmRep
+from ..page.tdmrep import NOT_READ, TDMREP, UNCLEAR, TdmRep
 from .copies import Knowledge
 from .result import Permission
-
-NOT_READ, UNCLEAR = "tdmrep-not-read", "tdmrep-unclear"
 
 
 class Addition(NamedTuple):

@@ -10,6 +10,8 @@ from ..._core.matcher import Clause, RuleSet
 from .result import Signal
 
 TDMREP = "/.well-known/tdmrep.json"
+NOT_READ, UNCLEAR = "tdmrep-not-read", "tdmrep-unclear"
+"""The codes of the doubts about it."""
 TDM_SIGNALS = ("tdm-reservation", "tdm-policy")
 _KEY = re.compile(rb'"tdm-reservation"\s*:')
 

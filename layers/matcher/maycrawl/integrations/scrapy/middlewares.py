@@ -24,7 +24,7 @@ _WHILE_ASKING = 0.1
 
 
 class _CalledBack(Exception):
-    """Its site said Retry-After while the request stood in a download slot's queue. It carries a Wait."""
+    """Its site said Retry-After while the request stood in a download slot's queue."""
 
 
 class Gate:
@@ -68,7 +68,7 @@ class Gate:
 
     def process_exception(self, request: Request, exception: Exception) -> Request | None:
         return (
-            self._put_off.send_back(request, exception.args[0])
+            self._put_off.send_back(request, Wait(origin_of(request.url), 0))
             if isinstance(exception, _CalledBack)
             else None
         )
@@ -124,7 +124,7 @@ class Gate:
                 queued, download = entry
                 if (other := self._under_way.get(queued)) and other.origin == visit.origin:
                     queue.remove(entry)
-                    download.errback(_CalledBack(Wait(visit.origin, 0)))
+                    download.errback(_CalledBack())
 
     def _left(self, request: Request) -> None:
         if visit := self._under_way.pop(request, None):

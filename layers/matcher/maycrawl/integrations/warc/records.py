@@ -25,7 +25,7 @@ try:
     from warcio.exceptions import ArchiveLoadFailed
     from warcio.statusandheaders import StatusAndHeadersParser
 except ImportError as error:
-    raise ImportError('Reading WARC files takes warcio. Run: pip install "maycrawl[warc]"') from error
+    raise ImportError("Reading WARC files takes warcio. Run: pip install warcio") from error
 
 _LAST_CHUNK = re.compile(rb"(?:\A|\r\n)0+(?:;[^\r]*)?\r\n")
 
@@ -68,7 +68,7 @@ class _Unpacked:
 
 def _hop(record: Any) -> Hop | None:
     try:
-        url = as_sent("".join(request_of(record.rec_headers["WARC-Target-URI"] or "")))
+        url = str(as_sent("".join(request_of(record.rec_headers["WARC-Target-URI"] or ""))))
         time = datetime.fromisoformat(record.rec_headers["WARC-Date"] or "")
         attempt = Fetched(url, "unreachable", time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC))
         response, is_cut = _response(record)
