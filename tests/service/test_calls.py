@@ -30,7 +30,7 @@ def check(api, urls=URLS, **fields):
 
 
 def test_fetches_that_queue_at_one_host_end_with_their_call(api, site, stalled, monkeypatch):
-    monkeypatch.setattr(calls, "_SECONDS_FOR_ALL_SITES", 1)
+    monkeypatch.setattr(calls.SiteFiles, "SECONDS_FOR_ALL", 1)
     site.pages |= {"/robots.txt": redirect("https://slow.site.test/file"), "/file": stalled}
     site.pages["slow.site.test/robots.txt"] = reply("User-agent: *\nDisallow: /a\n")
     first = check(api).json
@@ -45,7 +45,7 @@ def test_fetches_that_queue_at_one_host_end_with_their_call(api, site, stalled, 
 
 def test_a_long_wait_for_a_host_is_not_blamed_on_the_site(site, fetcher, monkeypatch):
     """Each answer comes well within a fetch's own time, and the queue is longer than that."""
-    monkeypatch.setattr(calls, "_SECONDS_FOR_ALL_SITES", 3)
+    monkeypatch.setattr(calls.SiteFiles, "SECONDS_FOR_ALL", 3)
     api = Client(Service(FileCache(fetch=replace(fetcher, timeout=2).fetch)))
     site.pages["/robots.txt"] = redirect("https://slow.site.test/file")
     site.pages["/file"] = lambda stream: threading.Event().wait(0.5) or stream.write(reply(""))

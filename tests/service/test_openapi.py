@@ -4,8 +4,8 @@ import subprocess
 import sys
 
 import maycrawl
+from maycrawl._service.problems import PROBLEMS
 from maycrawl_api.http.openapi import document
-from maycrawl_api.http.replies import PROBLEMS
 from serve import Gateway
 from tests.support.data import ROOT, WORDPRESS
 from tests.support.site import reply, running

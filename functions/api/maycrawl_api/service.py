@@ -9,7 +9,7 @@ from aws_lambda_powertools.event_handler import APIGatewayHttpResolver
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2 as Event
 
 from maycrawl import MaycrawlError
-from maycrawl._base.errors import fault_of
+from maycrawl._service.problems import Problem
 from maycrawl_stack import consumption
 from maycrawl_stack.gateway import Api
 from maycrawl_stack.prices import Use
@@ -20,7 +20,7 @@ from .aws.cache import FileCache
 from .aws.cache.table import Table
 from .aws.meter import Meter, Ticket
 from .aws.meter.callers import address_of
-from .http.replies import Problem, Reply, empty_reply, problem_reply
+from .http.replies import Reply, empty_reply, problem_reply
 from .http.routes import Route, mcp_route, routes
 from .http.worst_cases import body_size, worst_case
 
@@ -122,12 +122,16 @@ class Service:
         allow = {"Allow": ", ".join([*methods, *["HEAD"] * ("GET" in methods), "OPTIONS"])}
         if event.http_method == "OPTIONS":  # The gateway adds the CORS headers.
             return empty_reply(204, allow)
-        return problem_reply("method-not-allowed", f"This route takes {' or '.join(methods)}.", allow)
+        return problem_reply(
+            Problem("method-not-allowed", f"This route takes {' or '.join(methods)}."), allow
+        )
 
 
 def _failure(error: Exception) -> Reply:
     if isinstance(error, Problem | MaycrawlError):
         telemetry.note(error=error.code)
-        return problem_reply(error.code, str(error), fault=fault_of(error))
+        return problem_reply(error)
     telemetry.crash(error)
-    return problem_reply("internal-error", "Something went wrong on our side. It is no verdict on the site.")
+    return problem_reply(
+        Problem("internal-error", "Something went wrong on our side. It is no verdict on the site.")
+    )

@@ -8,17 +8,19 @@ from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2 
 from maycrawl import Fetched, Origin
 from maycrawl._base.call import Call
 from maycrawl._service.operations import OPERATIONS, Operation
+from maycrawl._service.requests import answer
+from maycrawl._service.sites import SiteFiles
 
 from ..aws import telemetry
 from ..aws.cache import FileCache
 from . import assets, mcp
 from .replies import BROWSER_CACHE_SECONDS, Reply, json_reply, static_reply
-from .request import options_for
+from .request import request_in
 
 Route = Callable[[Event], Reply]
 
 
-class _Fetch:
+class _Fetch(SiteFiles):
     """Fetches for one request, and knows for how long a browser may keep the answer."""
 
     def __init__(self, cache: Callable[[], FileCache]) -> None:
@@ -36,13 +38,8 @@ class _Fetch:
 
 
 def _answer(operation: Operation, cache: Callable[[], FileCache], event: Event) -> Reply:
-    options, fetch = options_for(operation, event), _Fetch(cache)
-    document = operation.run(options, fetch)
-    # Some clients lose the body without a word.
-    if operation.takes_file and not (options.file() or event.headers.get("content-type")):
-        document["doubts"].append(
-            {"code": "no-body", "message": "No body came, so the file counts as empty."}
-        )
+    fetch = _Fetch(cache)
+    document = answer(operation, request_in(event), fetch)
     return json_reply(document, fetch.max_age if operation.method == "GET" else 0)
 
 
@@ -61,6 +58,6 @@ def mcp_route(
     cache: Callable[[], FileCache], allowed_origins: Sequence[str], refusal: Callable[[], str | None]
 ) -> Route:
     def route(event: Event) -> Reply:
-        return mcp.serve(event, _Fetch(cache), allowed_origins, refusal())
+        return mcp.serve(request_in(event), _Fetch(cache), allowed_origins, refusal())
 
     return route

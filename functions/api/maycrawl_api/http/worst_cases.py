@@ -10,12 +10,12 @@ from typing import Any
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2 as Event
 
 from maycrawl._service.operations import OPERATIONS
+from maycrawl._service.problems import Problem
 from maycrawl._service.tools import TOOLS, most_files
 from maycrawl_stack.gateway import Api
 from maycrawl_stack.prices import WORST_LOOKUP, Use, worst_job
 
-from .replies import Problem
-from .request import body_bytes
+from .request import request_in
 
 _JOBS = {one.route: one for one in OPERATIONS if one.fields}
 """Any other operation has the same reply for everyone."""
@@ -37,7 +37,7 @@ def worst_case(request: Event, api: Api) -> Use | None:
 
 def _json(request: Event) -> dict[str, Any]:
     try:
-        body = json.loads(body_bytes(request))
+        body = json.loads(request_in(request).body)
     except (ValueError, RecursionError, Problem):
         return {}
     return body if isinstance(body, dict) else {}

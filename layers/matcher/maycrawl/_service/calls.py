@@ -5,14 +5,12 @@ for no other.
 """
 
 from collections.abc import Mapping
-from datetime import UTC, datetime
-from typing import Protocol
 
 import maycrawl
 
-from .._base.addresses import Origin, origins_in, page_of
+from .._base.addresses import origins_in, page_of
 from .._base.budget import Budget
-from .._base.call import Call, CallEnded
+from .._base.call import Call
 from .._base.deadline import Deadline
 from .._base.errors import FixRefused, InvalidParameter, refuse_longer
 from .._base.paths import split_url, url_fault
@@ -20,6 +18,7 @@ from .._base.size_limit import Json
 from .._base.values import DEFAULT_USER_AGENT, MAX_USER_AGENT_LENGTH, Fetched, Question
 from .._base.wording import unknown
 from .options import Options
+from .sites import SiteFiles
 
 MAX_REPLY_BYTES = 2_000_000
 """The operator pays for every byte sent."""
@@ -27,18 +26,6 @@ MAX_URLS = 1000
 MAX_ORIGINS = 20
 MAX_EXPECTATIONS = 20
 _MAX_STEPS = 4_500_000
-_SECONDS_FOR_ALL_SITES = 12
-
-
-class SiteFiles(Protocol):
-    """From a site's address, as it was typed, to some of its files. `fresh` asks for no older copy.
-
-    One site's files have their own limits. Those of many sites also share the limits of their `call`.
-    """
-
-    def __call__(
-        self, site: str, *names: str, fresh: bool = False, call: Call | None = None
-    ) -> dict[str, Fetched]: ...
 
 
 def report(options: Options, site_files: SiteFiles) -> Json:
@@ -97,7 +84,7 @@ def origins_to_check(fields: Mapping[str, object]) -> int:
 def _check_sites(
     urls: list[str], user_agents: list[str], use: str | None, site_files: SiteFiles
 ) -> "maycrawl.Check":
-    from .._jobs.check.sources import check_fetched
+    from .._jobs.check.sources import check_origins
 
     if not all(split_url(url)[0] for url in urls):
         raise InvalidParameter(
@@ -105,16 +92,8 @@ def _check_sites(
         )
     if len(origins_in(urls)) > MAX_ORIGINS:
         raise InvalidParameter(f"urls may be on up to {MAX_ORIGINS} origins.")
-    call = Call(Deadline(_SECONDS_FOR_ALL_SITES), Budget(_MAX_STEPS))
-
-    def fetch(origin: Origin) -> Fetched:
-        try:
-            return site_files(str(origin), "robots.txt", call=call)["robots.txt"]
-        except CallEnded:  # Origins on one host wait for each other. No other caller gets this answer.
-            problem = f"the call's {_SECONDS_FOR_ALL_SITES} seconds for all sites ran out first"
-            return Fetched(f"{origin}/robots.txt", "unreachable", datetime.now(UTC), problem=problem)
-
-    return check_fetched(urls, user_agents, use, {"/robots.txt": fetch}, call.budget)
+    call = Call(Deadline(SiteFiles.SECONDS_FOR_ALL), Budget(_MAX_STEPS))
+    return check_origins(urls, user_agents, use, site_files.origins(call), call.budget)
 
 
 def live(options: Options, site_files: SiteFiles) -> Json:

@@ -12,6 +12,7 @@ from . import briefs, calls
 from .calls import MAX_EXPECTATIONS, MAX_ORIGINS, MAX_URLS
 from .options import Options
 from .shapes import FLAG, TEXT, TEXTS, Field, body_of, list_of, one_of, ref
+from .sites import SiteFiles
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Operation:
     name: str
     route: str
     summary: str
-    run: Callable[[Options, calls.SiteFiles], Json]
+    run: Callable[[Options, SiteFiles], Json]
     reply: Json
     required: dict[str, Field] = field(default_factory=dict)
     optional: dict[str, Field] = field(default_factory=dict)

@@ -4,10 +4,10 @@ from maycrawl import __version__
 from maycrawl._base.size_limit import Json
 from maycrawl._base.wording import listed
 from maycrawl._service.operations import OPERATIONS, Operation
+from maycrawl._service.problems import PROBLEMS
 from maycrawl._service.shapes import body_of, ref
 from maycrawl._service.tools import TOOLS
 
-from ..replies import PROBLEMS
 from .schemas import SCHEMAS
 
 _ABOUT_A_FILE = (

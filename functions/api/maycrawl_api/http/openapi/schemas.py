@@ -5,6 +5,7 @@ from typing import get_args
 from maycrawl._base.size_limit import Json
 from maycrawl._base.values import SEVERITIES, State
 from maycrawl._jobs.check.document import BRIEF_ROW
+from maycrawl._service.problems import PROBLEMS
 from maycrawl._service.shapes import (
     FLAG,
     INTEGER,
@@ -18,7 +19,6 @@ from maycrawl._service.shapes import (
     ref,
 )
 
-from ..replies import PROBLEMS
 from .audits import AUDITS
 from .changes import CHANGES
 from .shared import ALLOWED, DECISION, DELAY, DIALECT, DOUBTS, LINE, OMITTED, REPORT, RULE, STATE, USER_AGENTS

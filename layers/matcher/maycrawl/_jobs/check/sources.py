@@ -15,7 +15,7 @@ from ..._base.values import DEFAULT_USER_AGENT, Question
 from ..._core.document import Document
 from ..._core.doubts import question_doubts
 from ..client.copies import ROBOTS
-from ..client.fetches import Fetch, Fetches, from_sites
+from ..client.fetches import Fetch, from_sites
 from ..client.judges import Case, Judges
 from ..client.origins import Origins
 from ..client.panel import Ruling
@@ -44,22 +44,21 @@ def check_sites(
     refused once the files are known.
     """
     fetches = {ROBOTS: fetch} if fetch else from_sites(allow_private, time.time)
-    return check_fetched(urls, user_agents, use, fetches, None if max_steps is None else Budget(max_steps))
+    origins = Origins(Sources(fetches, None, time.time))
+    return check_origins(urls, user_agents, use, origins, None if max_steps is None else Budget(max_steps))
 
 
-def check_fetched(
+def check_origins(
     urls: Iterable[str] | str,
     user_agents: Iterable[str] | str,
     use: str | None,
-    fetches: Fetches,
+    origins: Origins,
     budget: Budget | None,
 ) -> Check:
     """A fetch may draw on the same budget."""
     question, given = Question(user_agents=tuple(user_agents_in(user_agents))), WholeUrls(urls)
     tuple(question_doubts(Document(b""), question))  # A purpose that is mistyped is refused before any fetch.
-    judges_of = partial(
-        Judges, Origins(Sources(fetches, None, time.time)), question.user_agents, {}, TDMREP in fetches
-    )
+    judges_of = partial(Judges, origins, question.user_agents, {}, origins.fetches(TDMREP))
     if budget is None:
         return summed_up(_rulings(judges_of().cases(given)), given, question, use)
     # The budget pays for reading each robots.txt once, and bounds their size.

@@ -22,6 +22,7 @@ class Origins:
 
     def __init__(self, sources: Sources) -> None:
         self._sources, self.clock, self.tell_of_folder = sources, sources.clock, sources.tell_of_folder
+        self.fetches = sources.fetches
         self._known: BoundedMap[Knowledge] = BoundedMap(_MAX_BYTES)
         self._usual_size, self._most_at_once = 0.0, _LEAST_AT_ONCE if sources.is_offline else _AT_ONCE
         make_fork_safe(self)

@@ -27,6 +27,9 @@ class Sources:
         self._folder_fault: InvalidParameter | None = None
         self._has_told = False
 
+    def fetches(self, path: str) -> bool:
+        return path in self._fetches
+
     def tell_of_folder(self) -> None:
         """Once, and in the caller's own thread."""
         if self._folder_fault and not self._has_told:
