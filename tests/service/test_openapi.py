@@ -44,8 +44,9 @@ def test_every_parameter_is_documented(api):
 
 
 def test_every_error_code_is_documented():
-    source = "".join(file.read_text() for file in (ROOT / "functions/api").rglob("*.py"))
-    raised = set(re.findall(r'(?:Problem\(|problem_reply\(|refusal = \(?)\s*"([a-z-]+)"', source))
+    folders = (ROOT / "functions/api", ROOT / "layers/matcher/maycrawl/_service")
+    source = "".join(file.read_text() for folder in folders for file in folder.rglob("*.py"))
+    raised = set(re.findall(r'(?:Problem\(|refusal = \(?)\s*"([a-z-]+)"', source))
     # The API never fetches a file in order to diff or fix it, reads no list, and crawls nothing.
     raised |= {error.code for error in maycrawl.MaycrawlError.__subclasses__()} - {
         "blocked",

@@ -125,3 +125,11 @@ def test_the_file_of_an_earlier_choice_is_not_the_new_one():
 
 def test_a_file_that_is_left_empty_may_be_deleted_instead():
     assert maycrawl.check_live(served("", "missing", 404), "", NEW).state == "live"
+
+
+def test_the_api_takes_the_served_file_in_place_of_the_site(api, site):
+    def checked(**fields):
+        return api.post("/v1/live", json.dumps({"robots": NEW} | fields))
+
+    assert [checked(served=served).json["state"] for served in (NEW, "")] == ["live", "not-yet"]
+    assert ([checked(served=NEW, url="site.test").status, checked().status], site.paths) == ([400, 400], [])

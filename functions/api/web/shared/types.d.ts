@@ -1001,10 +1001,12 @@ export interface components {
             fresh?: boolean | null;
         };
         LiveRequest: {
-            /** @description The site. It is fetched again, unless the cached file is under 30 seconds old. */
-            url: string;
             /** @description The new file's text. */
             robots: string;
+            /** @description The site. It is fetched again, unless the cached file is under 30 seconds old. */
+            url?: string | null;
+            /** @description In place of url: the text that the site serves, if you have fetched it yourself. */
+            served?: string | null;
             /** @description The file before the change, to tell an old copy from a changed one. */
             previous?: string | null;
         };
@@ -1653,7 +1655,10 @@ export interface operations {
     };
     checkLive: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The site. It is fetched again, unless the cached file is under 30 seconds old. */
+                url?: string;
+            };
             header?: never;
             path?: never;
             cookie?: never;

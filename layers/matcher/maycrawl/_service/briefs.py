@@ -76,6 +76,8 @@ def check(document: Json) -> Json:
     if len(rows) > _MOST_ROWS:
         rows = sorted(rows, key=lambda one: (one["allowed"], "refused" not in one["uses"].values()))
     totals = {name: document[name] for name in ("allowed", "checked", "refused", "omitted")}
+    if times := [one["fetched_at"] for one in rows if one.get("fetched_at")]:
+        totals["fetched_at"] = min(times)
     if document["other_origin"]:
         totals |= _first("other_origin", document["other_origin"], excerpt)
     if document["warnings"]:
@@ -100,7 +102,8 @@ def audit(document: Json) -> Json:
         for purpose, one in document["summary"].items()
     }
     return (
-        {"path": document["path"], "state": document["robots"]["state"], "summary": summary}
+        {"path": document["path"], "summary": summary}
+        | {name: document["robots"][name] for name in ("state", "fetched_at")}
         | _policy(document)
         | _first("missed", document["missed"], dict)
         | _warnings(document["robots"]["warnings"])

@@ -100,7 +100,12 @@ def live(options: Options, site_files: SiteFiles) -> Json:
     from .._jobs.live.document import live_json
 
     new, previous = options.text("robots"), options.text("previous") if options.has("previous") else None
-    served = maycrawl.parse(site_files(options.required("url"), "robots.txt", fresh=True)["robots.txt"])
+    if options.has("served") and options.one("url"):
+        raise InvalidParameter("Give either url, for a site, or served, for its file, and not both.")
+    if options.has("served"):
+        served = maycrawl.parse(options.text("served"))
+    else:
+        served = maycrawl.parse(site_files(options.required("url"), "robots.txt", fresh=True)["robots.txt"])
     return live_json(maycrawl.check_live(served, new, previous), MAX_REPLY_BYTES)
 
 

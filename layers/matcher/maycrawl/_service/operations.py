@@ -22,6 +22,8 @@ class Tool:
     brief: Callable[[Json], Json] = dict
     """It must quote whatever a site wrote."""
     longest_file: int | None = None
+    required: dict[str, Field] = field(default_factory=dict)
+    """Lists for which a model must not get the operation's default."""
 
 
 @dataclass(frozen=True)
@@ -60,8 +62,8 @@ class Operation:
 
     @property
     def takes_file(self) -> bool:
-        """Where a file is all that it needs, that may be the whole body."""
-        return self.required.keys() == {"robots"}
+        """Where a file is all that it needs, and the rest fits in a query, the file may be the whole body."""
+        return self.required.keys() == {"robots"} and not self.in_query
 
     def most_files(self, fields: Mapping[str, object]) -> int:
         return self.files if isinstance(self.files, int) else self.files(fields)
@@ -164,9 +166,10 @@ _CHECK_URLS: dict[str, Field] = {
 }
 _LIVE: dict[str, Field] = {
     "url": (_URL, "The site. It is fetched again, unless the cached file is under 30 seconds old."),
-    "robots": (TEXT, "The new file's text."),
+    "served": (TEXT, "In place of url: the text that the site serves, if you have fetched it yourself."),
+    "previous": (TEXT, "The file before the change, to tell an old copy from a changed one."),
 }
-_PREVIOUS = {"previous": (TEXT, "The file before the change, to tell an old copy from a changed one.")}
+_NEW_FILE = {"robots": (TEXT, "The new file's text.")}
 _SIDES = {"old": (TEXT, "The file as it was."), "new": (TEXT, "The file as it is to be.")}
 _REAL_DIALECT = one_of(dialect.name for dialect in REAL_DIALECTS)
 _DIFF = {
@@ -184,6 +187,13 @@ _CHECK_TOOL = Tool(
     "Say whether a crawler may fetch each URL, and whether the site refuses AI training, AI input "
     "or search. Give whole URLs as urls, and your own name in user_agents.",
     briefs.check,
+    required={
+        "user_agents": (
+            TEXTS | {"minItems": 1},
+            "Who would fetch: your own crawler's name, or its whole User-Agent header. * stands for a "
+            "crawler that the file does not name. Other crawlers' names and purposes work too.",
+        )
+    },
 )
 _DIFF_TOOL = Tool("diff", "Compare two robots.txt files, and say what opens or closes for whom.", briefs.diff)
 _FIX_TOOL = Tool(
@@ -209,7 +219,7 @@ OPERATIONS = (
     Operation("auditFile", "POST /v1/audit", "Audit a file for every crawler.", calls.audit, ref("Audit"),
               _ROBOTS, _AUDIT | _FRESH, body="AuditRequest", example={"robots": _FILE}, tool=_AUDIT_TOOL),
     Operation("checkLive", "POST /v1/live", "Check that a site serves a new file.", calls.live,
-              ref("LiveCheck"), _LIVE, _PREVIOUS, files=1, body="LiveRequest", in_query=("url",),
+              ref("LiveCheck"), _NEW_FILE, _LIVE, files=1, body="LiveRequest", in_query=("url",),
               example={"url": "example.com", "robots": _FILE}),
     Operation("diff", "POST /v1/diff", "See what an edit changes, over all paths.", calls.diff, ref("Diff"),
               _SIDES, _DIFF, in_query=("dialect",),

@@ -4,7 +4,7 @@ The server keeps no state, so each request is answered by itself.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from .._base.errors import InvalidParameter, MaycrawlError
 from .._base.size_limit import Json
@@ -52,7 +52,7 @@ class Message(NamedTuple):
         return self.meta.get(f"{_PREFIX}protocolVersion")
 
 
-def is_id(value: object) -> bool:
+def is_id(value: object) -> TypeGuard[Id]:
     return type(value) in (str, int) and len(str(value)) <= _LONGEST_ID
 
 

@@ -28,7 +28,8 @@ def _schema(tool: Tool) -> Json:
     """Without `fresh`, since nobody watches how often a model calls."""
     first, *_ = theirs = _operations(tool)
     known = {name: field for one in theirs for name, field in one.fields.items() if name != "fresh"}
-    return body_of(known, [name for name in first.required if all(name in one.required for one in theirs)])
+    required = [name for name in first.required if all(name in one.required for one in theirs)]
+    return body_of(known | tool.required, [*required, *tool.required])
 
 
 def listing(tool: Tool) -> Json:
@@ -43,9 +44,13 @@ def most_files(tool: Tool, arguments: Mapping[str, object]) -> int:
 def call_tool(tool: Tool, arguments: Json, site_files: SiteFiles) -> Json:
     options = Options(f"The tool {tool.name}", tuple(_schema(tool)["properties"]), fields=arguments)
     operation = _operations(tool)[0]
+    for name, (_, about) in tool.required.items():
+        if not (given := options.listed(name)) or not all(map(str.strip, given)):
+            raise InvalidParameter(f"{name} is required, with no blank entry. {about}")
     if tool.longest_file and len(options.file()) > tool.longest_file:
         raise InvalidParameter(
-            f"The file is over {tool.longest_file:,} characters. Use POST {operation.path}."
+            f"The file is over {tool.longest_file:,} characters. Use the command maycrawl {tool.name}, "
+            f"or POST {operation.path}."
         )
     result = tool.brief(operation.run(options, site_files)) | {"quoting": QUOTES}
     content = [{"type": "text", "text": encode(result).decode()}]

@@ -17,6 +17,7 @@ _SECTIONS = {
         "lint": "robots.txt",
         "inspect": "https://example.com/page --expect indexable",
         "crawlers": "--purpose ai-training",
+        "mcp": "",
     },
     "Change the file": {
         "fix": "robots.txt --block ai-training --write",

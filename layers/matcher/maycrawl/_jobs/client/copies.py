@@ -90,6 +90,9 @@ class Knowledge:
         return copy, self.outage, self.obstacle, self.retry_at
 
 
+NOTHING = Knowledge(Term(0, 0))
+
+
 def time_at(timestamp: float) -> datetime:
     """In whole seconds, and never earlier."""
     return datetime.fromtimestamp(math.ceil(timestamp), UTC)

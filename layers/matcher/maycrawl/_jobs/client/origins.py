@@ -6,9 +6,10 @@ from functools import partial
 
 from ..._base.bounded import BoundedMap
 from ..._base.forks import make_fork_safe
+from ..._base.values import Fetched
 from ..._base.workers import Workers
 from ..page.tdmrep import TDMREP
-from .copies import LONGEST_PAUSE, ROBOTS, Knowledge
+from .copies import LONGEST_PAUSE, NOTHING, ROBOTS, Knowledge, after_fetch
 from .sources import Sources
 
 _MAX_BYTES = 32_000_000
@@ -58,6 +59,12 @@ class Origins:
         if known and known.outage and 0 <= self.clock() - known.term.start < LONGEST_PAUSE:
             return known
         return self.ask(origin, path, is_closed).result()
+
+    def tell(self, origin: str, path: str, file: Fetched) -> None:
+        """Of a file that was just fetched in another way."""
+        with self._lock:
+            known = after_fetch(self._known.get(origin + path) or NOTHING, file, self.clock())
+            self._known.put(origin + path, known, known.size)
 
     def pending(self, origin: str) -> Future[Knowledge] | None:
         """The fetch of one of its files, if one is under way."""

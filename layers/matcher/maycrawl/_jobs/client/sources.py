@@ -11,11 +11,9 @@ from ..._base.results import Doubt
 from ..._base.values import Fetched
 from ..._core.outcomes import is_absent
 from ..page.tdmrep import TDMREP, is_no_tdmrep
-from .copies import LONGEST_PAUSE, Copy, Knowledge, Term, after_fetch, is_newer, without_fetch
+from .copies import LONGEST_PAUSE, NOTHING, Copy, Knowledge, Term, after_fetch, is_newer, without_fetch
 from .copy_folder import CopyFolder
 from .fetches import Fetches
-
-_NOTHING = Knowledge(Term(0, 0))
 
 
 class Sources:
@@ -40,12 +38,12 @@ class Sources:
             warnings.warn(message, RuntimeWarning, stacklevel=2)
 
     def learn(self, origin: str, path: str, is_closed: bool, before: Knowledge | None) -> Knowledge:
-        known, now = before or _NOTHING, self.clock()
+        known, now = before or NOTHING, self.clock()
         stored = self._stored(origin, path)
         if stored and stored.state == "unreachable":
             known = replace(known, outage=stored)
         elif stored and (not known.copy or is_newer(stored, known.copy.source, now)):
-            known = replace(_NOTHING, copy=Copy.of(stored))
+            known = replace(NOTHING, copy=Copy.of(stored))
         if known.copy and known.copy.term.holds(now):
             return Knowledge(known.copy.term, known.copy)
         if is_closed or path not in self._fetches:
