@@ -17,13 +17,17 @@ SCRIPTS := SAM_OPTIONS="$$ARGS" PYTHONPATH=layers/matcher .tools/scripts/bin/pyt
 OPENAPI := $(LAYER) -c \
 	"from maycrawl_api.http import assets; print(assets.openapi().text)"
 
-.PHONY: serve test web lint lint-python lint-js lint-template reference bench fuzz deploy smoke key revoke usage \
+.PHONY: serve site test web lint lint-python lint-js lint-template reference bench fuzz deploy smoke key revoke usage \
 	new-crawlers pins wheels clean build-MatcherLayer build-ApiFunction build-KeeperFunction
 
 serve: .tools/layer/ready
 	@$(NO_AWS) $(LAYER) scripts/serve.py --port $(PORT) $(ARGS)
 
-# The browser tests take axe-core from npm. Without npm they say so and skip.
+# Without an API the library runs in the browser, on Pyodide from npm.
+site: .tools/layer/ready $(if $(strip $(API)),,node_modules/ready)
+	@$(NO_AWS) $(LAYER) scripts/static_site.py site "$$API"
+
+# Some tests take axe-core, Pyodide and MCP's schemas from npm. Without npm they say so and skip.
 test: .tools/dev/ready .tools/layer/ready .tools/peers/ready .tools/clients/ready .tools/sam/ready .tools/emulator/ready .tools/scripts/ready $(if $(shell command -v npm),node_modules/ready)
 	$(DEV)/pytest --numprocesses $(WORKERS) $(ARGS)
 
@@ -77,7 +81,7 @@ new-crawlers: .tools/layer/ready
 
 # Hashed requirements files name no download address, as a uv.lock would.
 pins: $(UV)
-	for name in uv layer peers clients scripts dev sam emulator runtime; do \
+	for name in uv layer action peers clients scripts dev sam emulator runtime; do \
 		$(UV) pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate \
 			--constraints requirements/macos.in $(ARGS) requirements/$$name.in \
 			--output-file requirements/$$name.txt || exit; \
@@ -105,6 +109,7 @@ TOOLS_PYTHON := >=3.11,<3.14
 	@touch $@
 
 node_modules/ready: package-lock.json
+	@command -v npm >/dev/null || { echo 'This needs npm, which comes with Node.js 20 or later.' >&2; exit 1; }
 	npm ci --silent --no-audit --no-fund
 	@touch $@
 

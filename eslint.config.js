@@ -5,7 +5,14 @@ const MARKUP_SINKS = ["innerHTML", "outerHTML", "insertAdjacentHTML", "setHTMLUn
 
 export default [
   {
-    ignores: [".tools/", ".aws-sam/", ".venv/", "functions/api/maycrawl_api/bundles/", "layers/**/widget.js"],
+    ignores: [
+      ".tools/",
+      ".aws-sam/",
+      ".venv/",
+      "site/",
+      "functions/api/maycrawl_api/bundles/",
+      "layers/**/widget.js",
+    ],
   },
   js.configs.recommended,
   {

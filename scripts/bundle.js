@@ -1,12 +1,8 @@
 /**
- * Make the bundles that the function serves, and the API's types: bundle.js [--check] < openapi.json
- *
- * Every request is paid for and throttled, so a page is one file. It holds its style and its script, which its
- * Content-Security-Policy admits by hash.
+ * Make the bundles of the pages and the widget, and the API's types: bundle.js [--check] < openapi.json
  */
 
 import { text as streamText } from "node:stream/consumers";
-import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { build } from "esbuild";
@@ -46,37 +42,26 @@ async function bundle(entry) {
 }
 
 /**
+ * The marks for the style and the script stay, for the function or `make site` to fill.
  * @param {string} file
- * @param {Record<string, string>} parts
  * @returns {string}
  */
-function assemble(file, parts) {
-  return readFileSync(file, "utf8").replace(
-    /<!-- include (\S+) -->/g,
-    (_, name) => parts[name] ?? assemble(join(dirname(file), name), parts),
+function assemble(file) {
+  return readFileSync(file, "utf8").replace(/<!-- include (\S+\.html) -->/g, (_, name) =>
+    assemble(join(dirname(file), name)),
   );
 }
-
-/** @param {string} text */
-const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 
 /** @type {Record<string, string>} */
 const outputs = {
   [`${WEB}/shared/types.d.ts`]: `// ${NOTICE}\n${astToString(await openapiTS(JSON.parse(await streamText(process.stdin))))}`,
   [WIDGET]: `// ${NOTICE}\n${await bundle(`${WEB}/widget/widget.js`)}`,
 };
-/** @type {Record<string, unknown>} */
-const hashes = { notice: NOTICE };
 for (const name of ["page", "docs"]) {
-  const [script, style] = await Promise.all(
-    ["js", "css"].map((kind) => bundle(`${WEB}/${name}/${name}.${kind}`)),
-  );
-  const parts = { script: `<script type="module">${script}</script>`, style: `<style>${style}</style>` };
-  outputs[`${BUNDLES}/${name}.html`] =
-    `<!-- ${NOTICE} -->\n${assemble(`${WEB}/${name}/${name}.html`, parts)}`;
-  hashes[name] = { script: hash(script), style: hash(style) };
+  const source = `${WEB}/${name}/${name}`;
+  outputs[`${BUNDLES}/${name}.html`] = `<!-- ${NOTICE} -->\n${assemble(`${source}.html`)}`;
+  for (const kind of ["js", "css"]) outputs[`${BUNDLES}/${name}.${kind}`] = await bundle(`${source}.${kind}`);
 }
-outputs[`${BUNDLES}/hashes.json`] = `${JSON.stringify(hashes, null, 2)}\n`;
 
 for (const [file, text] of Object.entries(outputs)) {
   if (!process.argv.includes("--check")) writeFileSync(file, text);

@@ -20,6 +20,7 @@ from . import (
     slow_paths,
     speed,
     start_up,
+    static_page,
     transport,
     warm,
     whole_site,
@@ -40,6 +41,7 @@ PARTS = {
     "corpus": corpus,
     "transport": transport,
     "start": start_up,
+    "page": static_page,
     "rules": server_rules,
     "reading": reading,
 }

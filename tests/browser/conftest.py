@@ -11,6 +11,7 @@ from tests.support.api import Client
 from tests.support.chromium import chromium
 from tests.support.data import ROOT
 from tests.support.site import redirect, reply, running
+from tests.support.static_host import STRICT, StaticHost
 
 expect.set_options(timeout=20_000)
 
@@ -63,6 +64,13 @@ def page(browser, gateway):
     context.close()
     assert faults == []
     assert all(url.startswith(("http://127.0.0.1:", "blob:")) for url in page.requests)
+
+
+@pytest.fixture
+def host(tmp_path):
+    """Serves the static site that has no API, under a strict policy."""
+    with running(StaticHost(tmp_path, policy=STRICT)) as server:
+        yield server
 
 
 @pytest.fixture

@@ -26,6 +26,8 @@ Disalow: /typo
 Disallow: /foo
 Sitemap: https://site.test/map.xml
 """
+FAULTY = "User-agent: *\nDisallow: admin/\n"
+MENDED = maycrawl.fix(FAULTY.replace("admin", "/admin"), "ai-training").text
 LLMS = "# Shop\n\n> Hats.\n\n## Docs\n- [Sizes](/sizes.md): in cm\n"
 BLOG = "User-agent: GPTBot\nDisallow: /\n\nUser-agent: *\nDisallow: /admin/\nDisallow: /<b>\n"
 

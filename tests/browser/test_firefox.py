@@ -3,12 +3,12 @@
 import pytest
 
 import maycrawl
-from tests.browser.samples import BLOCK_TRAINING, BLOG, ROBOTS, host_page
+from tests.browser.samples import BLOCK_TRAINING, BLOG, FAULTY, MENDED, ROBOTS, host_page
 from tests.support.data import TRAINERS
 from tests.support.firefox import firefox, until
 from tests.support.site import reply
 
-ENTER, CONTROL_END = "\ue007", "\ue009\ue010"
+ENTER, CONTROL, CONTROL_END = "\ue007", "\ue009", "\ue009\ue010"
 
 
 @pytest.fixture(scope="module")
@@ -81,3 +81,17 @@ def test_the_page_checks_repairs_fixes_and_matches_a_list(fox, gateway, site, fo
     press(fox, "Download")
     saved, expected = folder / "robots.txt", maycrawl.fix(crlf + "# mine\r\n", block=["ai-training"]).data
     until(lambda: saved.exists() and saved.read_bytes() == expected, "the download")
+
+
+def test_with_no_api_an_owner_pastes_repairs_blocks_and_downloads(fox, host, folder):
+    (saved := folder / "robots.txt").unlink(missing_ok=True)
+    fox.ask("Navigate", url=host.home)
+    for keys in (FAULTY, *(CONTROL + key for key in "axv")):  # Cutting fills the clipboard.
+        type_into(fox, "#editor", keys)
+    press(fox, "Repair line 2")
+    shows(fox, "#step-effect", "/admin/")
+    until(lambda: fox.value("!('stale' in document.body.dataset)"), "a current report")
+    press(fox, BLOCK_TRAINING)
+    shows(fox, "#new-file", "What your edit changes from the file that you pasted")
+    press(fox, "Download")
+    until(lambda: saved.exists() and saved.read_text() == MENDED, "the download")

@@ -208,3 +208,10 @@ def test_a_web_page_in_place_of_the_file_is_no_all_clear_and_gets_a_new_file(pag
     expect(page.locator("#next-step")).to_contain_text("This starts a new file")
     press(page, BLOCK_TRAINING)
     assert downloaded(page, "Download") == maycrawl.fix("", block="ai-training").data
+
+
+def test_a_file_that_was_typed_is_told_what_the_policy_does(page, gateway):
+    page.goto(f"{gateway.url}/#paste")
+    page.locator("#editor").press_sequentially("User-agent: *\nDisallow: /a\n")
+    press(page, BLOCK_TRAINING)
+    expect(page.locator("#fix-result")).to_contain_text("This blocks the whole site")

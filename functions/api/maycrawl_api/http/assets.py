@@ -1,5 +1,7 @@
 """The static files. `make web` makes the bundles from functions/api/web."""
 
+import base64
+import hashlib
 import json
 from functools import cache
 from pathlib import Path
@@ -13,7 +15,7 @@ _BUNDLES = Path(__file__).parents[1] / "bundles"
 OWN_ROBOTS_TXT = Asset("text/plain; charset=utf-8", "User-agent: *\nDisallow: /v1/\n")
 
 
-def _read(name: str) -> str:
+def bundle(name: str) -> str:
     return (_BUNDLES / name).read_text(encoding="utf-8")
 
 
@@ -28,15 +30,27 @@ def _retention(seconds: int) -> str:
     )
 
 
+def _hash(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+
+
+def markup(name: str, style: str, script: str, retention: str) -> str:
+    """A page, with the elements that bring its style and its script."""
+    text = bundle(f"{name}.html").replace("<!-- retention -->", retention)
+    return text.replace("<!-- include style -->", style).replace("<!-- include script -->", script)
+
+
 @cache
 def page(name: str, cache_seconds: int) -> Asset:
-    hashes = json.loads(_read("hashes.json"))[name]
+    """Every request is paid for and throttled, so a page is one file. Its policy admits its parts by hash."""
+    style, script = bundle(f"{name}.css"), bundle(f"{name}.js")
     policy = (
-        f"default-src 'none'; script-src {hashes['script']}; style-src {hashes['style']}; connect-src "
-        "'self'; "
+        f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; connect-src 'self'; "
         "img-src data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     )
-    text = _read(f"{name}.html").replace("<!-- retention -->", _retention(cache_seconds))
+    text = markup(
+        name, f"<style>{style}</style>", f'<script type="module">{script}</script>', _retention(cache_seconds)
+    )
     return Asset("text/html; charset=utf-8", text, policy)
 
 

@@ -1,9 +1,9 @@
 /** The API reference, drawn from the OpenAPI document. */
 
-import { call, Latest } from "../shared/api.js";
+import { call, Latest, remote } from "../shared/api.js";
 import { fill, h } from "../shared/dom.js";
 import { errorNotice } from "../shared/notices.js";
-import { BASE, copyButton, element } from "../shared/site.js";
+import { API, copyButton, element, HOME, PYTHON } from "../shared/site.js";
 import { tryIt } from "./try-it.js";
 
 /** @param {[string, Child[], string | undefined][]} entries name, type and meaning */
@@ -105,9 +105,20 @@ function mcpView(about) {
     "section",
     { id: "mcp", class: "panel stack" },
     h("h2", {}, h("code", {}, "POST /mcp")),
-    h("p", {}, about, " Give an agent's client this address, with the Streamable HTTP transport:"),
-    h("pre", {}, String(new URL("mcp", BASE))),
-    tryIt({ method: "POST", path: "/mcp", parameters: [], requestBody }),
+    h(
+      "p",
+      {},
+      about,
+      " With the pip package, this line gives an agent's client the same tools, and needs no API:",
+    ),
+    h("pre", {}, JSON.stringify({ mcpServers: { maycrawl: { command: "maycrawl", args: ["mcp"] } } })),
+    PYTHON
+      ? []
+      : [
+          h("p", {}, "Or give the client this address, with the Streamable HTTP transport:"),
+          h("pre", {}, String(new URL("mcp", API.base))),
+          ...tryIt({ method: "POST", path: "/mcp", parameters: [], requestBody }),
+        ],
   );
 }
 
@@ -157,9 +168,9 @@ function draw(api) {
 }
 
 // In two parts, because this script sits inside a script element itself.
-const SNIPPET = `<script type="module" src="${new URL("widget.js", BASE)}"><${"/"}script>
-<may-crawl>
-  <a href="${BASE}">Check which crawlers a site lets in</a>
+const SNIPPET = `<script type="module" src="${new URL("widget.js", HOME)}"><${"/"}script>
+<may-crawl${PYTHON ? ' src="/audit.json"' : ""}>
+  <a href="${HOME}">Check which crawlers a site lets in</a>
 </may-crawl>`;
 fill(
   element("snippet"),
@@ -167,7 +178,7 @@ fill(
   copyButton("Copy the snippet", () => SNIPPET),
 );
 new Latest().run(
-  () => call(BASE, "openapi.json", { cache: "default" }),
+  () => call(remote(HOME), "openapi.json", { cache: "default" }),
   draw,
   (error) =>
     fill(

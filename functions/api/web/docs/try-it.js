@@ -3,9 +3,11 @@
 import { Latest, TIMEOUT_MS } from "../shared/api.js";
 import { clip, fill, h } from "../shared/dom.js";
 import { notice } from "../shared/notices.js";
-import { BASE, element } from "../shared/site.js";
+import { API, element, PYTHON } from "../shared/site.js";
 
 const key = element("key", HTMLInputElement);
+/** Without an API, the commands are for `make serve`. */
+const SHOWN_BASE = PYTHON ? new URL("http://127.0.0.1:8000/") : API.base;
 
 /** @param {string} text */
 function indented(text) {
@@ -63,13 +65,14 @@ export function tryIt({ method, path, parameters, requestBody }) {
   if (type) for (const one of inputs) one.addEventListener("input", makeRoom);
   const command = h("pre", { class: "command" });
   const output = h("div", { class: "stack", role: "status" });
-  const address = () => {
+  /** @param {URL} base */
+  const address = (base) => {
     const query = new URLSearchParams();
     for (const [index, { name, value }] of inputs.entries()) {
       const isList = parameters[index].schema.type === "array";
       for (const one of isList ? value.split(/,\s*/) : [value]) if (one) query.append(name, one);
     }
-    return `${new URL(`.${path}`, BASE)}${query.size ? "?" : ""}${String(query).replaceAll("%2F", "/")}`;
+    return `${new URL(`.${path}`, base)}${query.size ? "?" : ""}${String(query).replaceAll("%2F", "/")}`;
   };
   const headers = () => ({
     ...(type && { "Content-Type": type }),
@@ -80,14 +83,14 @@ export function tryIt({ method, path, parameters, requestBody }) {
       ([name, value]) => `-H ${shellQuoted(`${name}: ${value}`)}`,
     );
     if (type) options.push(`--data-raw ${shellQuoted(body.value)}`);
-    command.textContent = [`curl ${shellQuoted(address())}`, ...options].join(" \\\n  ");
+    command.textContent = [`curl ${shellQuoted(address(SHOWN_BASE))}`, ...options].join(" \\\n  ");
   };
   key.addEventListener("input", input);
   const sending = new Latest();
   const send = async () => {
     const signal = AbortSignal.timeout(TIMEOUT_MS);
     try {
-      const response = await fetch(address(), {
+      const response = await API.send(new URL(address(API.base)), {
         method,
         headers: headers(),
         body: type && body.value,

@@ -1,6 +1,7 @@
 /** The address bar: it names what is shown, and Back leads to what was shown before. Pasted text stays out. */
 
 import { reportQuery } from "../shared/paths.js";
+import { PYTHON } from "../shared/site.js";
 
 /**
  * The mode is a site's report, the editor on that site's file, or the editor on a pasted one.
@@ -14,7 +15,8 @@ export function addressedView() {
     location.hash.includes("site=") ? location.hash.slice(1) : location.search,
   );
   const [site, path, agent] = ["site", "path", "agent"].map((name) => fields.get(name)?.trim() ?? "");
-  const mode = location.hash === "#paste" ? "paste" : site && location.hash === "#edit" ? "edit" : "site";
+  const isPaste = location.hash === "#paste" || (PYTHON && !site);
+  const mode = isPaste ? "paste" : site && location.hash === "#edit" ? "edit" : "site";
   return { site, path, agent, mode };
 }
 

@@ -5,7 +5,7 @@ import { Checked } from "../shared/checked.js";
 import { button, clip, fill, h } from "../shared/dom.js";
 import { errorNotice, notice, stateNotice, TOO_SOON } from "../shared/notices.js";
 import { reportQuery, siteOf, splitUrl } from "../shared/paths.js";
-import { BASE, copyButton, element } from "../shared/site.js";
+import { API, copyButton, element, PYTHON } from "../shared/site.js";
 import { addressedView, setAddress } from "./address.js";
 import { Draft } from "./editor/draft.js";
 import { Editor } from "./editor/editor.js";
@@ -18,6 +18,7 @@ import { keep, planFor, reread, sitesWithPlans } from "./plan/store.js";
 import { PolicyReport } from "./report.js";
 import { UrlsPanel } from "./urls/panel.js";
 import { Way } from "./way/way.js";
+import { howToPaste, notFetched, startPython } from "./without-api.js";
 
 /** @typedef {import("./plan/following.js").Visit} Visit */
 
@@ -64,7 +65,7 @@ async function audit(source, fresh) {
   // A bad path must not hide the report, where its input is.
   const { path, fault } = splitUrl(report.path.value);
   const tested = fault || path.length > LONGEST_AUDITED_PATH ? "/" : path;
-  return Checked.load(BASE, source, { path: tested, ...(fresh && { fresh: "true" }) });
+  return Checked.load(API, source, { path: tested, ...(fresh && { fresh: "true" }) });
 }
 
 /**
@@ -72,6 +73,7 @@ async function audit(source, fresh) {
  * @param {boolean} [fresh]
  */
 async function revisit(fresh = true) {
+  if (PYTHON) throw notFetched(site);
   const [asked, its] = [site, plan];
   const seen = await visit(its, (isNeeded) => audit({ site: asked }, fresh || isNeeded));
   keep(its);
@@ -137,7 +139,8 @@ function showPending(wait) {
  */
 function showFailure(error, retry = () => {}) {
   const mayPaste = mode === "site" && error?.code === "address-refused";
-  showOnly(error && errorNotice(error, retry, mayPaste && pasteButton()));
+  if (error?.code === "no-api") showOnly(howToPaste(site, Boolean(planFor("").draft.body), pasteAnew));
+  else showOnly(error && errorNotice(error, retry, mayPaste && pasteButton()));
   way.show(null);
 }
 
@@ -193,6 +196,12 @@ function showChecked(checked) {
 
 function pasteButton() {
   return button("Paste the file instead", openEditor);
+}
+
+function pasteAnew() {
+  setMode("paste");
+  element("editor").focus();
+  element("editor", HTMLTextAreaElement).select();
 }
 
 function updateAddress() {
@@ -333,4 +342,5 @@ addEventListener("pageshow", ({ persisted }) => persisted && followAddress());
 addEventListener("storage", () => {
   if (plan.site && reread(plan)) (plan.isEmpty ? checkSite : showCurrent)();
 });
+if (PYTHON) startPython(PYTHON);
 followAddress();

@@ -24,6 +24,7 @@ export class ApiError extends Error {
       "meter-unavailable",
       "internal-error",
       "src-unreachable",
+      "python-failed",
       "file-changed",
     ].includes(code);
   }
@@ -46,13 +47,21 @@ export function apiBase(address) {
 }
 
 /**
- * The browser's cache is passed by unless `cache` says otherwise: it would undo a "Fetch again".
  * @param {URL} base
+ * @returns {Api}
+ */
+export function remote(base) {
+  return { base, send: (url, options) => fetch(url, options) };
+}
+
+/**
+ * The browser's cache is passed by unless `cache` says otherwise: it would undo a "Fetch again".
+ * @param {Api} api
  * @param {string} route
  * @param {{query?: Record<string, string>, body?: string | Blob, json?: object, cache?: RequestCache}} request
  * @returns {Promise<any>}
  */
-export async function call(base, route, { query = {}, body, json, cache = "reload" }) {
+export async function call({ base, send }, route, { query = {}, body, json, cache = "reload" }) {
   const url = new URL(route, base);
   url.search = new URLSearchParams(query).toString();
   if (url.href.length > MAX_ADDRESS_LENGTH)
@@ -69,7 +78,7 @@ export async function call(base, route, { query = {}, body, json, cache = "reloa
     options.body = json ? JSON.stringify(json) : body;
     options.headers = { "Content-Type": json ? "application/json" : "application/octet-stream" };
   }
-  const response = await fetch(url, options).catch(() => null);
+  const response = await send(url, options).catch(() => null);
   const reply = await response?.json().catch(() => null);
   if (response?.ok && reply) return reply;
   if (typeof reply?.code === "string" && typeof reply.detail === "string") {

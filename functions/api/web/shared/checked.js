@@ -45,18 +45,18 @@ export class Checked {
   }
 
   /**
-   * @param {URL} base
+   * @param {Api} api
    * @param {Source} source
    * @param {Record<string, string>} [query]
    * @param {RequestCache} [cache] for this first request
    */
-  static async load(base, source, query = {}, cache) {
+  static async load(api, source, query = {}, cache) {
     if ("site" in source && !siteOf(source.site).site)
       throw new ApiError("invalid-parameter", "Enter a site, such as example.com.");
     /** @type {(route: string, query: Record<string, string>, cache?: RequestCache) => Promise<any>} */
     const ask = (route, query, cache) =>
       call(
-        base,
+        api,
         route,
         "site" in source
           ? { query: { url: siteOf(source.site).site, ...query }, cache }

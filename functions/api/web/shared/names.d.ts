@@ -89,3 +89,15 @@ type Operation = {
   method: string;
   path: string;
 };
+
+/** Where requests go: over the network, or to the library in a worker. */
+type Api = { base: URL; send: (url: URL, options: RequestInit) => Promise<Response> };
+
+interface ImportMeta {
+  /** `make site` sets it at the top of each script. Without an API, `sizes` has the bytes of Python's files. */
+  hosting?: { api: string | null; sizes: Record<string, number> };
+}
+
+type PythonRequest = { route: string; query: string; type: string; body: Uint8Array };
+/** What the worker says. An empty object means that it is ready. */
+type PythonNews = { loaded: number } | { status: number; text: string } | { failure: string } | {};

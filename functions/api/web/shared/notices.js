@@ -43,6 +43,7 @@ const NOTICES = {
   "meter-unavailable": ["⧖", "maycrawl is pausing", NO_VERDICT],
   "invalid-key": ["⚿", "This maycrawl only answers those with a key", NO_VERDICT],
   "src-unreachable": ["⚠", "The saved report cannot be loaded", NO_VERDICT],
+  "no-api": ["✎", "The site was not asked", NO_VERDICT],
   "not-an-audit": ["!", "The answer is no maycrawl report", NO_VERDICT],
   "api-unreachable": ["⚠", "The maycrawl API cannot be reached", NO_VERDICT],
   "internal-error": ["!", "maycrawl failed", ""],

@@ -1,13 +1,34 @@
 /** What the page and the API reference share, and the widget does not need. */
 
-import { apiBase } from "./api.js";
+import { apiBase, remote } from "./api.js";
 import { button, h } from "./dom.js";
+import { addNotices } from "./notices.js";
+import { Python } from "./python.js";
 
-export const BASE = apiBase(location.origin + location.pathname.replace(/\/docs\/?$/, ""));
+const { hosting } = import.meta;
+
+/** The page's own address. As static files, its scripts stand one folder below it. */
+export const HOME = hosting
+  ? new URL("..", import.meta.url)
+  : apiBase(location.origin + location.pathname.replace(/\/docs\/?$/, ""));
+/** Null where there is an API. */
+export const PYTHON = hosting && !hosting.api ? new Python() : null;
+export const API = PYTHON ?? remote(apiBase(hosting?.api ?? HOME.href));
+
+addNotices({
+  "python-failed": [
+    "!",
+    "The checker did not run in this browser",
+    "Your text is kept, but was not checked.",
+  ],
+});
+for (const part of document.querySelectorAll("[data-only]")) {
+  part.toggleAttribute("hidden", part.getAttribute("data-only") !== (PYTHON ? "browser" : "api"));
+}
 
 // Under a path prefix with no final slash, a relative link would leave the prefix.
 for (const link of document.querySelectorAll("a[data-route]")) {
-  link.setAttribute("href", new URL(link.getAttribute("href") ?? "", BASE).href);
+  link.setAttribute("href", new URL(link.getAttribute("href") ?? "", HOME).href);
 }
 
 /**

@@ -1,6 +1,6 @@
 /** Getting a widget's audit: from a saved file or the API, once for all widgets that show the same. */
 
-import { ApiError, TIMEOUT_MS, webAddress } from "../shared/api.js";
+import { ApiError, remote, TIMEOUT_MS, webAddress } from "../shared/api.js";
 import { Checked } from "../shared/checked.js";
 import { siteOf } from "../shared/paths.js";
 
@@ -29,24 +29,27 @@ function once(key, load, anew) {
 
 /**
  * A page view may be served from the browser's cache, since the footer gives the file's date.
- * @param {URL} base
+ * @param {URL | null} base
  * @param {string} site
  * @param {boolean} anew someone has asked, so no earlier answer will do
  * @param {boolean} fresh nor will the API's own copy of the file
  */
 export function fromApi(base, site, anew, fresh) {
+  if (!base)
+    throw new ApiError("no-api", "This copy of maycrawl has no API, and a browser may not fetch the file.");
+  const api = remote(base);
   const load = async () => {
-    if (!fresh) return Checked.load(base, { site }, {}, anew ? "reload" : "default");
-    const checked = await Checked.load(base, { site }, { fresh: "true" });
+    if (!fresh) return Checked.load(api, { site }, {}, anew ? "reload" : "default");
+    const checked = await Checked.load(api, { site }, { fresh: "true" });
     // The browser keeps the old answer under the usual address, until that is asked for again.
-    await Checked.load(base, { site }).catch(() => null);
+    await Checked.load(api, { site }).catch(() => null);
     return checked;
   };
   return once(keyOf(base, site), load, anew);
 }
 
 /**
- * @param {URL} base
+ * @param {URL | null} base
  * @param {string} site
  */
 export function keyOf(base, site) {

@@ -14,6 +14,10 @@ import { usageView } from "./usage.js";
 
 /** @typedef {import("../shared/checked.js").Checked} Checked */
 
+const { hosting } = import.meta;
+const HOME = new URL(".", import.meta.url).href;
+const OWN_API = hosting ? hosting.api : HOME;
+
 // A constructed sheet needs no 'unsafe-inline' in the host page's policy.
 const SHEET = new CSSStyleSheet();
 SHEET.replaceSync(STYLE);
@@ -127,8 +131,10 @@ class MayCrawl extends HTMLElement {
     });
   }
 
+  /** Null where there is no API. */
   get #base() {
-    return apiBase(this.#setting("api") || new URL(".", import.meta.url).href);
+    const address = this.#setting("api") || OWN_API;
+    return address ? apiBase(address) : null;
   }
 
   /**
@@ -198,7 +204,7 @@ class MayCrawl extends HTMLElement {
         error,
         () => this.#load(true),
         outlook,
-        error.code === "address-refused" && this.#pasteLink(),
+        ["address-refused", "no-api"].includes(error.code) && this.#pasteLink(),
       ),
     );
     this.#footer.hidden = true;
@@ -211,7 +217,8 @@ class MayCrawl extends HTMLElement {
    * @param {string} text
    */
   #pageLink(rest, text) {
-    return (!this.#setting("src") || this.#setting("api")) && safeLink(`${this.#base}${rest}`, text);
+    const page = this.#setting("api") ? this.#base : !this.#setting("src") && HOME;
+    return page && safeLink(`${page}${rest}`, text);
   }
 
   #pasteLink() {

@@ -23,6 +23,8 @@ PROBLEMS = {
     "meter-unavailable": (503, "The meter cannot be reached, so nothing is spent. See Retry-After."),
     "internal-error": (500, "A fault on our side. It says nothing about the site."),
 }
+_RENAMED = {413: "Content Too Large", 422: "Unprocessable Content"}
+"""By RFC 9110, which Python follows only from 3.13 on."""
 
 
 class Problem(Exception):
@@ -37,7 +39,7 @@ def problem_json(error: Problem | MaycrawlError) -> Json:
     status, fault = HTTPStatus(PROBLEMS[error.code][0]), fault_of(error)
     return {
         "type": "about:blank",
-        "title": status.phrase,
+        "title": _RENAMED.get(status, status.phrase),
         "status": status.value,
         "code": error.code,
         "detail": str(error),

@@ -3,7 +3,7 @@
 import { call, Latest } from "../../shared/api.js";
 import { fill, h } from "../../shared/dom.js";
 import { errorNotice } from "../../shared/notices.js";
-import { BASE } from "../../shared/site.js";
+import { API } from "../../shared/site.js";
 import { diffView } from "../changes-view.js";
 
 export class Comparison {
@@ -35,7 +35,7 @@ export class Comparison {
     this.say("Comparing…");
     this.#compared = [old, now];
     this.#comparing.run(
-      () => call(BASE, "v1/diff", { json: { old, new: now } }),
+      () => call(API, "v1/diff", { json: { old, new: now } }),
       (diff) => fill(this.#box, diffView(diff)),
       (error) =>
         fill(

@@ -1,7 +1,7 @@
 /** Holding a plan against what its site serves now, and applying choices to it. */
 
 import { ApiError, call } from "../../shared/api.js";
-import { BASE } from "../../shared/site.js";
+import { API } from "../../shared/site.js";
 import { Draft } from "../editor/draft.js";
 import { undone } from "../editor/file-text.js";
 
@@ -13,12 +13,12 @@ import { undone } from "../editor/file-text.js";
  */
 
 /**
- * @param {string} site
+ * @param {{url: string} | {served: string}} source the site, or the file that it serves
  * @param {Publication} publication
  * @returns {Promise<LiveCheck>}
  */
-export function checkLive(site, { text, previous }) {
-  return call(BASE, "v1/live", { json: { url: site, robots: text, previous } });
+export function checkLive(source, { text, previous }) {
+  return call(API, "v1/live", { json: { ...source, robots: text, previous } });
 }
 
 /**
@@ -29,7 +29,7 @@ export function checkLive(site, { text, previous }) {
  */
 export async function making(from, wish, cdn = "") {
   /** @type {Fix} */
-  const fix = await call(BASE, "v1/fix", { json: { robots: cdn + from, ...wish } });
+  const fix = await call(API, "v1/fix", { json: { robots: cdn + from, ...wish } });
   if (fix.text === null) throw new ApiError("fix-refused", "The new file is too large to send back.");
   return { from, wish, fix };
 }
@@ -42,14 +42,14 @@ export async function making(from, wish, cdn = "") {
  */
 export async function visit(plan, audit) {
   const [sent, { text }] = [plan.publication, plan.draft];
-  const check = sent && (await checkLive(plan.site, sent));
+  const check = sent && (await checkLive({ url: plan.site }, sent));
   const checked = await audit(Boolean(sent));
   // What was typed meanwhile comes first. The next look will see to it.
   if (plan.draft.text !== text) return { checked, sent, check, obstacle: "" };
   const obstacle = await follow(plan, checked, check);
   const remade = plan.publication;
   if (!remade || remade.text === sent?.text) return { checked, sent, check, obstacle };
-  return { checked, sent: remade, check: await checkLive(plan.site, remade), obstacle };
+  return { checked, sent: remade, check: await checkLive({ url: plan.site }, remade), obstacle };
 }
 
 /**

@@ -5,7 +5,7 @@ import { Checked } from "../../shared/checked.js";
 import { button, clip, counted, fill, h, listed } from "../../shared/dom.js";
 import { errorNotice } from "../../shared/notices.js";
 import { splitUrl } from "../../shared/paths.js";
-import { BASE, download, element } from "../../shared/site.js";
+import { API, download, element } from "../../shared/site.js";
 import { bytesIn, onlyOne, onPick } from "../files.js";
 import { ListFault, Remarks } from "./cells.js";
 import { crawlersIn, csv, tallies } from "./matching.js";
@@ -180,7 +180,7 @@ export class UrlsPanel {
       throw new ListFault("This robots.txt has too many rules to match here. Use maycrawl check --urls.");
     const baseline = draft?.baseline;
     const isEdit = Boolean(baseline && !draft?.foreign && baseline.text !== draft?.text);
-    if (baseline && isEdit) baseline.checked ??= await Checked.load(BASE, { body: baseline.text });
+    if (baseline && isEdit) baseline.checked ??= await Checked.load(API, { body: baseline.text });
     const earlier = (isEdit && baseline?.checked?.matcher) || null;
     const names = crawlersIn(this.#crawlers.value, audit.crawlers);
     const unknown = names.filter(

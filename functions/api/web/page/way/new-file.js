@@ -34,7 +34,8 @@ export function showNewFile(plan, isEditing) {
   shown = making;
   const fix = making?.fix;
   // After an edit by hand, this is only part of the change, and the whole is shown instead.
-  const isChanged = fix && fix.text !== making.from && !plan.isHandEdited;
+  // A file that was typed from nothing has no whole to show.
+  const isChanged = fix && fix.text !== making.from && !(plan.isHandEdited && draft.baseline);
   // The first note then says that nothing was changed.
   const isIdle = fix && !fix.changed && !fix.unmet.length && hasWork;
   const notes = fix?.notes.slice(isIdle ? 1 : 0) ?? [];

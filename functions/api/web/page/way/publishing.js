@@ -4,7 +4,7 @@ import { call, Latest } from "../../shared/api.js";
 import { fill, h } from "../../shared/dom.js";
 import { doubtsNotice, errorNotice, notice, noticeBox } from "../../shared/notices.js";
 import { siteOf } from "../../shared/paths.js";
-import { BASE, copyButton, element } from "../../shared/site.js";
+import { API, copyButton, element, PYTHON } from "../../shared/site.js";
 import { changesView } from "../changes-view.js";
 import { checkLive } from "../plan/following.js";
 import { keep } from "../plan/store.js";
@@ -17,6 +17,7 @@ const SIGNS = { live: "✓", "not-yet": "…", changed: "≠", unknown: "?" };
 export class Publishing {
   #platform = element("platform", HTMLSelectElement);
   #address = element("live-site", HTMLInputElement);
+  #served = element("served", HTMLTextAreaElement);
   #server = element("server", HTMLSelectElement);
   #checking = new Latest();
   #writing = new Latest();
@@ -46,6 +47,8 @@ export class Publishing {
       this.#checking.cancel();
       this.#showCheck(null);
     });
+    this.#served.disabled = !PYTHON;
+    this.#served.addEventListener("input", () => (this.#checking.cancel(), this.#showCheck(null)));
     this.#server.addEventListener("change", () => this.#forgetRules());
     element("live-form").addEventListener("submit", (event) => (event.preventDefault(), this.#checkLive()));
     element("rules-form").addEventListener("submit", (event) => (event.preventDefault(), this.#writeRules()));
@@ -68,7 +71,7 @@ export class Publishing {
     element("publishing").hidden = !isShown;
     element("upload").hidden = element("live-number").hidden = Boolean(site) && !hasWork;
     element("live").hidden = !publication;
-    element("live-site-label").hidden = this.#address.disabled = Boolean(site);
+    element("live-site-label").hidden = this.#address.disabled = Boolean(site || PYTHON);
     this.#platform.value = plan.platform;
     if (this.#address.value !== plan.address) this.#address.value = plan.address;
     if (isShown) this.#drawPlatform();
@@ -90,15 +93,19 @@ export class Publishing {
     const box = element("live-result");
     const { site, address, publication } = this.#plan();
     if (!publication) return;
-    fill(box, h("p", {}, "Fetching the site's file…"));
+    fill(box, h("p", {}, PYTHON ? "Comparing…" : "Fetching the site's file…"));
     this.#checking.run(
       async () => {
-        if (!site) return checkLive(siteOf(address).site, publication);
+        if (PYTHON) return checkLive({ served: this.#served.value }, publication);
+        if (!site) return checkLive({ url: siteOf(address).site }, publication);
         const { check, obstacle } = await this.#revisit();
         if (obstacle || this.#plan().news) element("standing").scrollIntoView();
         return check;
       },
-      (check) => this.#showCheck(check),
+      (check) => {
+        this.#served.value = ""; // A later check must not go by this copy.
+        this.#showCheck(check);
+      },
       (error) =>
         fill(
           box,
@@ -117,7 +124,7 @@ export class Publishing {
     const robots = this.#plan().draft.text;
     fill(box, h("p", {}, "Writing the rules…"));
     this.#writing.run(
-      () => call(BASE, "v1/rules", { json: { robots, for: this.#server.value } }),
+      () => call(API, "v1/rules", { json: { robots, for: this.#server.value } }),
       (rules) => fill(box, rulesView(rules)),
       (error) =>
         fill(
