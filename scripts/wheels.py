@@ -13,6 +13,7 @@ _TRIAL = "install --dry-run --only-binary :all: --target .tools/nowhere --requir
 _TOOLS_PYTHONS = ("3.11", "3.12", "3.13")
 """As TOOLS_PYTHON in the Makefile."""
 _ALL_PYTHONS = (*_TOOLS_PYTHONS, "3.14", "3.15")
+_FOR_ANY_PYTHON = ("uv.txt", "layer.txt", "action.txt", "pyproject.toml")
 
 
 def _uv_pip(*arguments: str, given: str = "") -> subprocess.CompletedProcess[str]:
@@ -26,7 +27,7 @@ def faults() -> Iterator[str]:
     package.check_returncode()
     for name, text in {**pins, "pyproject.toml": package.stdout}.items():
         platforms = _LINUX if name == "runtime.txt" else _MACOS + _LINUX  # Its test runs on Linux only.
-        pythons = _ALL_PYTHONS if name in ("uv.txt", "layer.txt", "pyproject.toml") else _TOOLS_PYTHONS
+        pythons = _ALL_PYTHONS if name in _FOR_ANY_PYTHON else _TOOLS_PYTHONS
         for platform, python in product(platforms, pythons):
             done = _uv_pip(*_TRIAL, "--python-platform", platform, "--python-version", python, given=text)
             if done.returncode:

@@ -90,7 +90,7 @@ def test_the_library_example(page):
 
 
 def test_the_gate_stops_a_staging_file_and_an_error_and_passes_an_ordinary_file(tmp_path):
-    _, config, workflow = map(yaml.safe_load, blocks("docs/ci.md", "yaml"))
+    [config] = map(yaml.safe_load, blocks("docs/ci.md", "yaml"))
     entries = {
         hook["id"]: hook["entry"] for hook in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     }
@@ -98,12 +98,11 @@ def test_the_gate_stops_a_staging_file_and_an_error_and_passes_an_ordinary_file(
         " ".join([entries[hook["id"]], *hook.get("args", []), "public/robots.txt"])
         for hook in config["repos"][0]["hooks"][:2]
     ]
-    steps = [step["run"] for step in workflow["jobs"]["check"]["steps"] if "name" in step]
+    steps = blocks("docs/ci.md", "sh")[0].splitlines()
 
     def statuses(text):
         (tmp_path / "public/robots.txt").write_text(text)
-        variables = {"GITHUB_BASE_REF": "main", "GITHUB_STEP_SUMMARY": "summary.md"}
-        return [shell(script, tmp_path, **variables).returncode for script in hooks + steps]
+        return [shell(script, tmp_path).returncode for script in hooks + steps]
 
     (tmp_path / "public").mkdir()
     (tmp_path / "public/robots.txt").write_text(WORDPRESS)
@@ -115,21 +114,20 @@ def test_the_gate_stops_a_staging_file_and_an_error_and_passes_an_ordinary_file(
     assert statuses("User-agent: *\nDisallow: /\nAllow: /$\n") == [0, 1, 0, 1, 0]
     assert statuses(WORDPRESS + "Disallow: secret\n") == [1, 0, 1, 0, 0]
     assert statuses(WORDPRESS + "\nUser-agent: PetalBot\nUser-agent: Diffbot\nDisallow: /\n") == [0] * 5
-    assert "PetalBot" in (tmp_path / "summary.md").read_text()
+    assert "PetalBot" in shell(steps[-1], tmp_path).stdout
 
 
-def test_the_policys_hook_and_its_scheduled_workflow(tmp_path):
-    scheduled, config, _ = map(yaml.safe_load, blocks("docs/ci.md", "yaml"))
+def test_the_policys_hook(tmp_path):
+    [config] = map(yaml.safe_load, blocks("docs/ci.md", "yaml"))
     hooks = {
         hook["id"]: hook["entry"] for hook in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     }
-    step = scheduled["jobs"]["check"]["steps"][-1]["run"].replace(" example.com", "")
-    scripts = [f"{hooks[config['repos'][0]['hooks'][-1]['id']]} public/robots.txt", step]
+    hook = f"{hooks[config['repos'][0]['hooks'][-1]['id']]} public/robots.txt"
     (tmp_path / "public").mkdir()
     (tmp_path / "public/robots.txt").write_text(WORDPRESS)
     (tmp_path / "maycrawl.toml").write_text('[policy]\nblock = ["ai-training"]\n')
-    assert [shell(script, tmp_path).returncode for script in scripts] == [1, 1]
-    assert shell("; ".join(["maycrawl fix public/robots.txt --write", *scripts]), tmp_path).returncode == 0
+    assert shell(hook, tmp_path).returncode == 1
+    assert shell(f"maycrawl fix public/robots.txt --write; {hook}", tmp_path).returncode == 0
 
 
 def test_the_configuration_example(tmp_path):

@@ -7,7 +7,7 @@ import maycrawl
 from .. import Audit
 from .._base.octets import excerpt
 from .._base.wording import counted
-from .._jobs.audit.expectations import Miss
+from .._jobs.audit.expectations import Miss, misses_in_words
 from .._jobs.audit.result import CrawlerVerdict, NamedVerdict
 from .._jobs.lint.text import lint_summary
 from .terminal import Part, cite, say, say_doubts, say_table, say_warnings, styled, verdict_word
@@ -100,8 +100,5 @@ def _say_preferences(audit: Audit) -> None:
 def _say_misses(misses: tuple[Miss, ...]) -> None:
     if not misses:
         say(("All expectations are met.", "green"))
-    grouped: dict[tuple[str, str], list[str]] = {}
-    for miss in misses:
-        grouped.setdefault((miss.expectation, miss.found), []).append(miss.user_agent)
-    for (expectation, found), names in grouped.items():
-        say((f"Expected {expectation}", "bold red"), f", but found {found}: {', '.join(names)}")
+    for line in misses_in_words(misses):
+        say((line, "bold red"))

@@ -40,6 +40,16 @@ def read_expectations(given: Expectations) -> tuple[Expectation, ...]:
     )
 
 
+def misses_in_words(misses: Iterable[Miss]) -> dict[str, list[Miss]]:
+    """One line for all that are alike."""
+    grouped: dict[str, list[Miss]] = {}
+    for miss in misses:
+        grouped.setdefault(f"Expected {miss.expectation}, but found {miss.found}", []).append(miss)
+    return {
+        f"{start}: {', '.join(one.user_agent for one in alike)}": alike for start, alike in grouped.items()
+    }
+
+
 def missed_expectations(robots: Robots, path: str, expectations: tuple[Expectation, ...]) -> list[Miss]:
     """As in a fix, a name beats a purpose: `search=allowed` with `PetalBot=any` makes one exception."""
     document = document_of(robots)

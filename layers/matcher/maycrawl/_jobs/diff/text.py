@@ -1,6 +1,6 @@
 """A diff for people: as lines for a terminal or a mail, and as Markdown for a pull request."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from ..._base.errors import InvalidParameter
@@ -65,8 +65,12 @@ def to_text(diff: Diff) -> str:
 
 def diff_markdown(diff: Diff) -> Iterator[str]:
     yield "### What this robots.txt edit changes"
+    yield from markdown_lines(diff_lines(diff))
+
+
+def markdown_lines(lines: Iterable[TextLine]) -> Iterator[str]:
     depth = 0
-    for line in diff_lines(diff):
+    for line in lines:
         if not (line.depth and depth):
             yield ""
         text, depth = markdown(line.text), line.depth

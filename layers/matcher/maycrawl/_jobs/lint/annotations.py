@@ -19,13 +19,17 @@ _SARIF_LEVELS = {"error": "error", "warning": "warning", "info": "note"}
 
 def github_lines(results: Iterable[Lint | Failure]) -> Iterator[str]:
     for result in results:
-        file = _escaped(_path(result)).replace(":", "%3A").replace(",", "%2C")
+        file = _path(result)
         for one in () if isinstance(result, Failure) else result:
-            place = file + (f",line={one.line}" if one.line else "")
-            message = _escaped(_in_full(one))
-            yield f"::{_GITHUB_LEVELS[one.severity]} file={place},title={one.code}::{message}"
+            yield github_line(_GITHUB_LEVELS[one.severity], file, one.line, one.code, _in_full(one))
         for doubt in result.doubts:
-            yield f"::warning file={file},title=Not sure ({doubt.code})::{_escaped(doubt.message)}"
+            yield github_line("warning", file, None, f"Not sure ({doubt.code})", doubt.message)
+
+
+def github_line(level: str, file: str, line: int | None, title: str, message: str) -> str:
+    place = {"file": _escaped(file).replace(":", "%3A").replace(",", "%2C"), "line": line, "title": title}
+    properties = ",".join(f"{name}={value}" for name, value in place.items() if value)
+    return f"::{level} {properties}::{_escaped(message)}"
 
 
 def _path(result: Lint | Failure) -> str:
