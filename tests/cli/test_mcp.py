@@ -11,6 +11,7 @@ from maycrawl.cli.mcp import CONFIGURATION
 from tests.support.cli import COMMAND, ENVIRONMENT
 from tests.support.data import ROOT
 from tests.support.site import SITE_FILES, TDMREP, reply
+from tests.support.waiting import until
 
 OPEN, CLOSED = "User-agent: *\nAllow: /\n", "User-agent: *\nDisallow: /\n"
 
@@ -63,6 +64,20 @@ def test_checks_share_one_fetch_of_each_file_and_heed_tdmrep(server, site):
     rows = [server.row(f"{site.url}/a"), server.row(f"{site.url}/b"), server.row("/c", url=site.url)]
     assert ([row["allowed"] for row in rows], rows[0]["uses"]["ai-train"]) == ([True] * 3, "refused")
     assert site.paths == SITE_FILES
+    by_one_file = server.call("check", url=site.url, urls=["/a"], user_agents=["A"], use="ai-train")
+    assert [one["code"] for one in by_one_file["doubts"]] == ["tdmrep-not-read"]
+
+
+def test_neither_a_slow_older_fetch_nor_a_passing_refusal_undoes_a_block(server, site, held):
+    server.send(2, "tools/call", name="check", arguments={"urls": [site.url], "user_agents": ["A"]})
+    until(lambda: site.paths, "the first fetch")
+    site.pages["/robots.txt"] = reply(CLOSED)
+    server.call("audit", url=site.url)
+    held.set()
+    assert server.read()["id"] == 2
+    site.pages["/robots.txt"] = reply(status=403)
+    assert server.call("audit", url=site.url)["state"] == "forbidden"
+    assert server.row(site.url)["allowed"] is False
 
 
 def test_an_audit_sees_an_upload_at_once_and_checks_then_follow_it(server, site):
@@ -115,14 +130,20 @@ def test_bad_lines_and_a_crash_end_nothing_and_only_messages_are_printed(cli, mo
 
     monkeypatch.setattr(stdio, "call_tool", crash)
     monkeypatch.setattr(stdio.traceback, "print_exc", lambda: None)
-    lines = ["x" * 5_000_000 + "\n", "\r\n", "\xff\n", "\xef\xbb\xbf" + line(1, "ping").replace("\n", "\r\n")]
+    lines = [
+        "x" * 40_000_000 + "\n",
+        line(9, "ping", a="x" * 2**21),
+        "\r\n",
+        "\xff\n",
+        "\xef\xbb\xbf" + line(1, "ping").replace("\n", "\r\n"),
+    ]
     status, out, err = cli(
         "mcp", "".join([*lines, line(2, "tools/call", name="diff").strip()]).encode("latin-1")
     )
     told = [(one.get("id"), one.get("error", {}).get("code")) for one in map(json.loads, out.splitlines())]
     assert (status, told, err) == (
         0,
-        [(None, -32600), (None, -32700), (1, None), (2, -32603)],
+        [(None, -32600), (9, -32600), (None, -32700), (1, None), (2, -32603)],
         "a stray line\n",
     )
 

@@ -108,3 +108,21 @@ def test_the_tool_check_says_that_it_needs_a_name(api):
         one["inputSchema"] for one in rpc(api, "tools/list").json["result"]["tools"] if one["name"] == "check"
     ]
     assert (schema["required"], "Googlebot" in str(schema)) == (["urls", "user_agents"], False)
+
+
+def test_check_counts_every_no_and_gives_the_delay(api):
+    result = checked(
+        api, "User-agent: *\nCrawl-delay: 30\nDisallow: /a\n", ["/b", *(f"/a{n}" for n in range(70))]
+    )
+    assert (result["blocked"], result["checks"][0]["crawl_delay"]) == (70, 30)
+
+
+def test_the_policy_that_fix_returns_can_be_sent_back(api):
+    def fixed(**arguments):
+        result = rpc(api, "tools/call", {"name": "fix", "arguments": {"robots": ""} | arguments}).json[
+            "result"
+        ]
+        return result["structuredContent"]
+
+    first = fixed(block=["*"], path=["/premium/"], signal=["ai-train=no"])
+    assert fixed(policy=first["policy"])["text"] == first["text"]

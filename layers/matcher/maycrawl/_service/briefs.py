@@ -67,15 +67,18 @@ def _policy(document: Json) -> Json:
 
 def check(document: Json) -> Json:
     def row(one: Json) -> Json:
-        return {"url": excerpt(one["url"], _LONGEST_QUOTE), "rule": _quoted(one["rule"])} | {
-            name: one[name] for name in _CHECK_FIELDS
-        }
+        return (
+            {"url": excerpt(one["url"], _LONGEST_QUOTE), "rule": _quoted(one["rule"])}
+            | {name: one[name] for name in _CHECK_FIELDS}
+            | {name: one[name] for name in ("crawl_delay", "retry_at") if one.get(name)}
+        )
 
     # Where not all rows fit, each no and each refusal comes first.
     rows = document["checks"]
     if len(rows) > _MOST_ROWS:
         rows = sorted(rows, key=lambda one: (one["allowed"], "refused" not in one["uses"].values()))
     totals = {name: document[name] for name in ("allowed", "checked", "refused", "omitted")}
+    totals["blocked"] = sum(tally["blocked"] * len(tally["user_agents"]) for tally in document["summary"])
     if times := [one["fetched_at"] for one in rows if one.get("fetched_at")]:
         totals["fetched_at"] = min(times)
     if document["other_origin"]:
@@ -116,9 +119,7 @@ def diff(document: Json) -> Json:
 
 
 def fix(document: Json) -> Json:
-    """`text` is the caller's own file with the edit, so it is given whole."""
+    """`text` and `policy` are the caller's own, and come back in the next call. So they are given whole."""
     risks = [one["risk"] for one in document["repairs"] if one["risk"]]
     told = _first("risks", risks, _quoted) | _first("notes", list(document["notes"]), _quoted)
-    return (
-        {name: document[name] for name in ("text", "changed")} | _policy(document) | told | _effects(document)
-    )
+    return {name: document[name] for name in ("text", "changed", "policy")} | told | _effects(document)

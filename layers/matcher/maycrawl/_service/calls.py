@@ -66,6 +66,11 @@ def check(options: Options, site_files: SiteFiles) -> Json:
         return check_json(_check_sites(urls, user_agents, use, site_files), MAX_REPLY_BYTES)
     result = maycrawl.check(_read(options, site_files)[0], urls, user_agents, use=use, max_steps=_MAX_STEPS)
     document = check_json(result, MAX_REPLY_BYTES)
+    if use and options.has("url") and site_files.reads_tdmrep:
+        message = (
+            "With url, tdmrep.json is not read, and it may refuse this use. Give whole URLs, without url."
+        )
+        document["doubts"].append({"code": "tdmrep-not-read", "message": message})
     # Some clients send every field that is unset.
     if options.has("robots") and not options.file() and any(split_url(url)[0] for url in urls):
         message = (

@@ -6,6 +6,7 @@ from dataclasses import replace
 from .._base.addresses import Origin
 from .._base.call import Call
 from .._base.values import Fetched
+from .._core.outcomes import is_absent
 from .._io.site import fetch_typed
 from .._jobs.client.copies import ROBOTS
 from .._jobs.client.fetches import from_sites
@@ -17,6 +18,8 @@ from .sites import SiteFiles
 class ClientFiles(SiteFiles):
     """An audit fetches anew, since it may follow an upload. Checks then go by what it saw."""
 
+    reads_tdmrep = True
+
     def __init__(self, allow_private: bool) -> None:
         self._allow_private = allow_private
         self._origins = Origins(Sources(from_sites(allow_private, time.time), None, time.time))
@@ -25,11 +28,15 @@ class ClientFiles(SiteFiles):
         self, site: str, *names: str, fresh: bool = False, call: Call | None = None
     ) -> dict[str, Fetched]:
         origin = str(Origin.parse(site))
-        is_check = names == ("robots.txt",) and not fresh
-        if is_check and (kept := self._kept(origin)):
+        kept = self._kept(origin)
+        if kept and names == ("robots.txt",) and not fresh:
             return {"robots.txt": replace(kept, cached=True).as_typed(site)}
         files = fetch_typed(site, list(names), self._allow_private)
-        self._origins.tell(origin, ROBOTS, files["robots.txt"].as_typed(origin))
+        file = files["robots.txt"].as_typed(origin)
+        if (
+            not kept or file.state == "ok" or is_absent(file)
+        ):  # A passing 403 must not undo a block for a day.
+            self._origins.tell(origin, ROBOTS, file)
         return files
 
     def _kept(self, origin: str) -> Fetched | None:
@@ -38,5 +45,5 @@ class ClientFiles(SiteFiles):
         return known.outage or (known.copy.file if known.copy else None)
 
     def origins(self, call: Call) -> Origins:
-        """They outlast the call, and know tdmrep.json too."""
+        """They outlast the call."""
         return self._origins

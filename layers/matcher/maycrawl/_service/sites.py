@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 class SiteFiles(ABC):
     SECONDS_FOR_ALL = 12
+    reads_tdmrep = False
+    """Whether `origins` know that file too."""
 
     @abstractmethod
     def __call__(

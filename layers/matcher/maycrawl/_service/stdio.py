@@ -25,6 +25,7 @@ from .sites import SiteFiles
 from .tools import call_tool
 
 _CALLS_AT_ONCE = 8
+_LONGEST_LINE = 16 * MAX_BODY_BYTES
 
 
 class StdioServer:
@@ -51,9 +52,10 @@ class StdioServer:
                     self._answer(message)
 
     def _accepted(self, line: bytes) -> Message:
-        if len(line) > MAX_BODY_BYTES:
-            raise RpcError(None, INVALID_REQUEST, "The message is over 2 MiB.")
-        message = read_message(line)
+        # A client waits for ever for a reply without an id, so a message is read well past the limit.
+        message = read_message(line) if len(line) <= _LONGEST_LINE else None
+        if message is None or len(line) > MAX_BODY_BYTES:
+            raise RpcError(message.id if message else None, INVALID_REQUEST, "The message is over 2 MiB.")
         if message.id in self._awaited:
             raise RpcError(message.id, INVALID_REQUEST, "A request with this id is still under way.")
         if message.id is not None:
@@ -84,7 +86,7 @@ class StdioServer:
 
 def _lines(stream: IO[bytes]) -> Iterator[bytes]:
     """Of a line that is too long, only enough to show that."""
-    read = partial(stream.readline, MAX_BODY_BYTES + 1)
+    read = partial(stream.readline, _LONGEST_LINE + 1)
     for line in iter(read, b""):
         yield line
         while line and not line.endswith(b"\n"):

@@ -9,7 +9,7 @@ from ..._base.forks import make_fork_safe
 from ..._base.values import Fetched
 from ..._base.workers import Workers
 from ..page.tdmrep import TDMREP
-from .copies import LONGEST_PAUSE, NOTHING, ROBOTS, Knowledge, after_fetch
+from .copies import LONGEST_PAUSE, NOTHING, ROBOTS, Knowledge, after_fetch, is_newer
 from .sources import Sources
 
 _MAX_BYTES = 32_000_000
@@ -61,10 +61,12 @@ class Origins:
         return self.ask(origin, path, is_closed).result()
 
     def tell(self, origin: str, path: str, file: Fetched) -> None:
-        """Of a file that was just fetched in another way."""
+        """Of a file that was just fetched in another way. It replaces none that was asked for later."""
         with self._lock:
-            known = after_fetch(self._known.get(origin + path) or NOTHING, file, self.clock())
-            self._known.put(origin + path, known, known.size)
+            before = self._known.get(origin + path) or NOTHING
+            if not (before.copy and is_newer(before.copy.source, file, self.clock())):
+                known = after_fetch(before, file, self.clock())
+                self._known.put(origin + path, known, known.size)
 
     def pending(self, origin: str) -> Future[Knowledge] | None:
         """The fetch of one of its files, if one is under way."""
@@ -78,6 +80,8 @@ class Origins:
             outcome = error
         with self._lock:
             future = self._pending.pop(origin + path)
+            if (told := self._known.get(origin + path)) and told is not before:
+                outcome = told  # It came while this fetch was under way.
             if isinstance(outcome, Knowledge):
                 self._known.put(origin + path, outcome, outcome.size)
                 self._fit_workers(outcome.size)
