@@ -52,7 +52,7 @@ def propose(act, repository):
 def test_a_good_change_passes_and_the_summary_says_what_it_changes_for_whom(propose):
     done = propose({FILE: EDITED})
     assert (done.status, done.errors, done.outputs["changed"]) == (0, [], "false")
-    assert all(words in done.summary for words in ("maycrawl: passed", "/drafts/", "**Search: all"))
+    assert all(words in done.summary for words in ("maycrawl: passed", "/drafts/", "; Search: all"))
     assert Path(done.outputs["summary"]).read_text() == done.summary
 
 
@@ -117,15 +117,17 @@ def test_the_scheduled_workflow_opens_one_pull_request_and_rests_once_it_is_merg
             {FILE: None, "public/robot.txt": WORDPRESS, "b/robots.txt": "", "public/maycrawl.toml": POLICY},
             {},
             1,
-            "is gone",
+            "is deleted",
         ),
         ({FILE: Path("../.git/config")}, {}, 2, "leads out"),
+        ({FILE: None, "b/robots.txt": "#"}, {"expect": "GPTBot=open"}, 1, "is deleted"),
+        ({FILE: Path("gone.txt"), "b/robots.txt": WORDPRESS}, {}, 2, "link to a file"),
         ({"maycrawl.toml": "expekt = []"}, {}, 2, "expekt"),
         ({}, {"files": "example.com"}, 2, "is no file"),
         ({}, {"expect": "search"}, 2, "no expectation"),
         ({}, {"mode": "updat"}, 2, "Did you mean update"),
         ({}, {"mode": "update"}, 2, "No file has a policy"),
-        ({FILE: KEPT.replace("User-agent: GPTBot\n", "")}, {"mode": "update"}, 3, "cannot be applied"),
+        ({FILE: KEPT.replace("User-agent: GPTBot\n", "")}, {"mode": "update"}, 3, "--write --force"),
         ({FILE: KEPT.replace("# BEGIN", "# begun")}, {"mode": "update"}, 3, "cannot be applied"),
     ],
 )
@@ -140,10 +142,38 @@ def test_what_is_wrong_or_was_not_read_fails_and_is_named(propose, files, inputs
 def test_only_the_pull_requests_own_changes_are_told(propose, repository):
     assert "Equivalent" in propose({"a.txt": "a"}, meanwhile={FILE: EDITED}).summary
     moved = propose({FILE: None, "static/robots.txt": EDITED})
-    assert ("Equivalent" in moved.summary, "gone" in moved.summary) == (True, False)
+    assert ("Equivalent" in moved.summary, "deleted" in moved.summary) == (True, False)
     assert "The file is new" in propose({"b/robots.txt": WORDPRESS}).summary
     repository.commit({FILE: KEPT})
     assert "::warning file=public/robots.txt,title=The policy is gone" in propose({FILE: WORDPRESS}).log
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"public/maycrawl.toml": None},
+        {"public/maycrawl.toml": "ignore = []"},
+        {FILE: None, "b/robots.txt": WORDPRESS},
+    ],
+)
+def test_expectations_that_no_longer_apply_are_warned_of(propose, repository, change):
+    repository.commit({"public/maycrawl.toml": 'expect = ["GPTBot=let-in"]'})
+    assert "::warning" not in propose({FILE: EDITED, "pyproject.toml": "[project]"}).log
+    assert "title=The configuration changes" in propose(change).log
+
+
+@pytest.mark.parametrize("mode", ["check", "update"])
+@pytest.mark.parametrize(("kept", "absent"), [("/maycrawl.toml", "b/robots.txt"), ("/b/", "maycrawl.toml")])
+def test_what_a_sparse_checkout_leaves_out_is_no_pass(act, repository, mode, kept, absent):
+    repository.commit({FILE: KEPT, "b/robots.txt": CLOSED, "maycrawl.toml": POLICY})
+    git(work := repository.checkout("main"), "sparse-checkout", "set", "--no-cone", "/public/", kept)
+    done = act(work, {}, mode=mode)
+    assert (done.status, f"{absent} is in the commit" in done.errors[0]) == (3, True)
+
+
+def test_an_update_that_closes_the_site_to_search_fails(propose):
+    done = propose({"maycrawl.toml": '[policy]\nblock = ["*"]'}, mode="update")
+    assert (done.status, "Googlebot=let-in" in done.errors[0]) == (1, True)
 
 
 def test_a_push_is_compared_with_the_commit_before_it(act, repository):
@@ -180,9 +210,8 @@ def test_a_checkout_that_cannot_show_the_change_is_no_pass(act, repository):
 
 def test_inputs_names_and_files_stay_text(act, repository):
     name = "::warning::$(touch run)`touch run`<b>##[error]/robots.txt"
-    text = (
-        "User-agent: *\nDisallow: /<img>[a](b)\nDisallow: a##[error]\n::add-mask::a\r::stop-commands::a\x1b\n"
-    )
+    text = "User-agent: *\nDisallow: /<img>[a](b)\nSitemap: https://WWW.a.test/\n"
+    text += "Disallow: a##[error]\n::add-mask::a\r::stop-commands::a\x1b\n"
     event = repository.pull_request({name: text, "maycrawl.toml": POLICY})
     work = repository.checkout("merge")
     for inputs in (
@@ -198,6 +227,7 @@ def test_inputs_names_and_files_stay_text(act, repository):
             r"^::(error|warning) (file=[^:\n]+,)?title=[\w ()-]+::", "x", done.log, flags=re.MULTILINE
         )
         assert re.findall(r"##\w*\[|(?:^|[\r\n])\s*::|\x1b", own) == [], done.log
+        assert re.findall(r"(?<!\\)://|WWW\.", done.summary) == []
         assert set(re.findall(r"<(\w+)", MarkdownIt().render(done.summary))) <= {
             "h2",
             "h3",
@@ -215,7 +245,7 @@ def test_a_long_summary_is_cut_and_keeps_what_failed(propose):
     assert (
         len(done.summary) < 65_536,
         "too long" in done.summary,
-        "- z/robots.txt: Expected" in done.summary,
+        "- z/robots.txt: An expectation" in done.summary,
     ) == (True,) * 3
 
 

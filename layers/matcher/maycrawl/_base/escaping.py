@@ -9,7 +9,8 @@ from .wording import printable, without_ci_commands
 
 _FORMULA = re.compile(r"(^|;)(?= *+\"? *+[=+@-])")
 """Where the list separator is a semicolon, Excel starts a cell after each."""
-_MARKDOWN = re.compile(r"[\\`*_\[\]|~$!#]")
+_MARKDOWN = re.compile(r"[\\`*_\[\]|~$!#]|:(?=//)|(?<=www)\.", re.IGNORECASE)
+"""The last two would make GitHub turn a bare address into a link."""
 _COMMAND = re.compile(r"(?<![^\r\n])(?=(?:[^\S\r\n]|\ufeff)*+::)")
 """GitHub's runner obeys a line that starts with two colons, after any white space."""
 

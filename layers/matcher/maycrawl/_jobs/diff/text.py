@@ -1,6 +1,7 @@
 """A diff for people: as lines for a terminal or a mail, and as Markdown for a pull request."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from ..._base.errors import InvalidParameter
@@ -69,9 +70,12 @@ def diff_markdown(diff: Diff) -> Iterator[str]:
 
 
 def markdown_lines(lines: Iterable[TextLine]) -> Iterator[str]:
-    depth = 0
-    for line in lines:
-        if not (line.depth and depth):
-            yield ""
-        text, depth = markdown(line.text), line.depth
-        yield f"- {text}" if depth else f"**{text}**" if line.tone == "heading" else text
+    """Headings in a row share the list below them, so they become one."""
+    for (is_item, is_heading), alike in groupby(lines, lambda line: (line.depth > 0, line.tone == "heading")):
+        texts = [markdown(line.text) for line in alike]
+        if is_item:
+            yield from ("", *(f"- {text}" for text in texts))
+        elif is_heading:
+            yield from ("", f"**{'; '.join(texts)}**")
+        else:
+            yield from (part for text in texts for part in ("", text))

@@ -20,10 +20,15 @@ _SARIF_LEVELS = {"error": "error", "warning": "warning", "info": "note"}
 def github_lines(results: Iterable[Lint | Failure]) -> Iterator[str]:
     for result in results:
         file = _path(result)
-        for one in () if isinstance(result, Failure) else result:
-            yield github_line(_GITHUB_LEVELS[one.severity], file, one.line, one.code, _in_full(one))
+        yield from warning_lines(file, () if isinstance(result, Failure) else result)
         for doubt in result.doubts:
             yield github_line("warning", file, None, f"Not sure ({doubt.code})", doubt.message)
+
+
+def warning_lines(file: str, warnings: Iterable[RobotsWarning]) -> Iterator[str]:
+    return (
+        github_line(_GITHUB_LEVELS[one.severity], file, one.line, one.code, _in_full(one)) for one in warnings
+    )
 
 
 def github_line(level: str, file: str, line: int | None, title: str, message: str) -> str:

@@ -13,13 +13,12 @@ from maycrawl import InvalidParameter, MaycrawlError, Status
 
 from ..._base.results import error_status
 from ..._base.wording import unknown
-from ..._io.config import Configs
+from ..._io.config import Configs, config_of
 from . import history
-from .checking import check_file
 from .comparison import Comparison
-from .files import chosen_files
+from .files import chosen_files, require_at_hand
 from .report import Report
-from .updating import update_file
+from .site_file import SiteFile
 
 
 def _input(name: str) -> str:
@@ -39,6 +38,11 @@ def _reported(report: Report, file: str = "") -> Iterator[None]:
         report.fail(error_status(error), "Not checked", " ".join(error.args), file)
 
 
+def _site_file(file: str, configs: Configs, report: Report) -> SiteFile:
+    require_at_hand(file)
+    return SiteFile(file, config_of(configs, file), _lines("expect"), report)
+
+
 def _check(files: list[str], configs: Configs, report: Report) -> None:
     comparison = None
     with _reported(report):
@@ -47,21 +51,19 @@ def _check(files: list[str], configs: Configs, report: Report) -> None:
     for file in files:
         report.heading(file)
         with _reported(report, file):
-            check_file(file, _lines("expect"), configs, report)
+            _site_file(file, configs, report).check()
             if comparison:
                 comparison.tell_changes(file)
     if comparison and not _lines("files"):
-        comparison.check_deleted(configs)
+        comparison.check_deleted(configs, _lines("expect"))
 
 
 def _update(files: list[str], configs: Configs, report: Report) -> bool:
-    if _lines("expect"):
-        raise InvalidParameter("Only the mode check takes expect.")
     results = []
     for file in files:
         report.heading(file)
         with _reported(report, file):
-            results.append(update_file(file, configs, report))
+            results.append(_site_file(file, configs, report).update())
     if not any(results) and report.status == Status.GOOD:
         raise InvalidParameter("No file has a policy to apply. State one under [policy] in maycrawl.toml.")
     return any(one and one.is_written for one in results)

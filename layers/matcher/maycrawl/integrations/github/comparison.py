@@ -1,13 +1,13 @@
 """What a change does to each file, and for whom."""
 
 import os
+from collections.abc import Sequence
 
 import maycrawl
 from maycrawl import Robots, Status
 
 from ..._io.config import Configs, config_of
 from ..._jobs.diff.text import TextLine, diff_lines
-from ..._jobs.lint.annotations import github_line
 from . import history
 from .report import Report
 
@@ -20,33 +20,44 @@ class Comparison:
         self._former = history.former_names(base)
 
     def tell_changes(self, file: str) -> None:
+        former = self._former.get(file, file)
         if history.file_at("HEAD", file) is None:
             self._report.tell(TextLine("What changes is not known, since git does not track the file."))
+        elif (old := history.file_at(self._base, former)) is None:
+            self._tell(file, "The file is new. ", b"", maycrawl.load(file))
         else:
-            old = history.file_at(self._base, self._former.get(file, file))
-            self._tell(file, "The file is new. " if old is None else "", old or b"", maycrawl.load(file))
+            self._tell(file, "", old, maycrawl.load(file))
+        before, now = history.configs_at(self._base, former), history.configs_at("HEAD", file)
+        if before and [*before.values()] != [*now.values()]:
+            message = (
+                f"This change edits or replaces the configuration in {next(iter(before))}. The file was held "
+                "only to the settings that apply now."
+            )
+            self._report.warn("The configuration changes", message, file)
 
-    def check_deleted(self, configs: Configs) -> None:
+    def check_deleted(self, configs: Configs, expect: Sequence[str]) -> None:
         """A site without its file is open to everyone."""
-        for file in history.robots_files_at(self._base):
-            if os.path.lexists(file) or os.path.basename(self._new_name(file)) == "robots.txt":
+        moved = {old for new, old in self._former.items() if os.path.basename(new) == "robots.txt"}
+        for file in sorted(
+            {*history.robots_files_at(self._base)} - {*history.robots_files_at("HEAD")} - moved
+        ):
+            if os.path.isfile(file):  # A build makes it now.
                 continue
             self._report.heading(file)
-            self._tell(
-                file, "The file is gone. ", history.file_at(self._base, file) or b"", maycrawl.parse(b"")
-            )
-            config = config_of(configs, file)
+            old = history.file_at(self._base, file) or b""
+            self._tell(file, "The file is deleted. ", old, maycrawl.parse(b""))
+            config, title = config_of(configs, file), "The file is deleted"
             if config.path and (config.policy or config.expect):
-                message = f"The file is gone, but {os.path.relpath(config.path)} still says what it must do."
-                self._report.fail(Status.FOUND, "A robots.txt is gone", message, file)
-
-    def _new_name(self, file: str) -> str:
-        return next((new for new, old in self._former.items() if old == file), "")
+                message = f"{os.path.relpath(config.path)} still says what it must do."
+                self._report.fail(Status.FOUND, title, message, file)
+            elif expect:
+                self._report.fail(Status.FOUND, title, "The input expect still says what it must do.", file)
+            else:
+                self._report.warn(title, "Without it, every crawler may fetch everything.", file)
 
     def _tell(self, file: str, news: str, data: bytes, new: Robots) -> None:
         result = maycrawl.diff(old := maycrawl.parse(data), new)
         heading = TextLine(f"{news}What changes from {self._base[:7]}", 0, "heading")
         self._report.tell(heading, *diff_lines(result))
         if old.policy and not new.policy:
-            message = f"This change takes the recorded policy away. {result.effect}"
-            self._report.annotate([github_line("warning", file, None, "The policy is gone", message)])
+            self._report.warn("The policy is gone", "This change takes the recorded policy away.", file)

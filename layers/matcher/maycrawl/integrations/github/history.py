@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+from pathlib import PurePosixPath
 from typing import Any
 
 from ..._base.errors import FileUnreadable, InvalidParameter
@@ -76,3 +77,14 @@ def former_names(commit: str) -> dict[str, str]:
 def robots_files_at(commit: str) -> list[str]:
     paths = os.fsdecode(_git("ls-tree", "-rz", "--name-only", commit) or b"").split("\0")
     return [path for path in paths if path.rpartition("/")[2] == "robots.txt"]
+
+
+def configs_at(commit: str, file: str) -> dict[str, bytes]:
+    """Those above a file, nearest first. A pyproject.toml counts from our first table on."""
+    found = {}
+    for folder in PurePosixPath(file).parents:
+        for name, start in (("maycrawl.toml", b""), ("pyproject.toml", b"tool.maycrawl")):
+            data = file_at(commit, path := str(folder / name))
+            if data is not None and start in data:
+                found[path] = data[data.index(start) :]
+    return found

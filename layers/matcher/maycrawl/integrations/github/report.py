@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import IO
 
 from ..._base.escaping import for_log, markdown
-from ..._base.results import Status, overall
+from ..._base.results import Doubt, Status, overall
 from ..._base.wording import printable
 from ..._jobs.diff.text import TextLine, markdown_lines
 from ..._jobs.lint.annotations import github_line
@@ -34,10 +34,20 @@ class Report:
     def annotate(self, commands: Iterable[str]) -> None:
         self._log.writelines(f"{command}\n".encode() for command in commands)
 
+    def warn(self, title: str, message: str, file: str) -> None:
+        self.annotate([github_line("warning", file, None, title, message)])
+        self._details += markdown_lines([TextLine(f"Warning: {message}")])
+
+    def doubt(self, doubts: Iterable[Doubt], file: str) -> None:
+        for doubt in doubts:
+            self.fail(Status.UNSURE, "Not sure", doubt.message, file)
+
     def fail(self, status: Status, title: str, message: str, file: str = "", line: int | None = None) -> None:
-        self.annotate([github_line("error", file, line, title, message)])
+        failure = TextLine(f"{file}: " * bool(file) + f"{title}. {message}", 1)
+        if failure not in self._failures:
+            self.annotate([github_line("error", file, line, title, message)])
+            self._failures.append(failure)
         self.status = overall([self.status, status])
-        self._failures.append(TextLine(f"{file}: {message}" if file else message, 1))
 
     def summary(self) -> str:
         """What failed comes first, so that no cut can hide it."""
