@@ -12,6 +12,7 @@ from tests.browser.samples import (
     BLOG,
     FAULTY,
     MENDED,
+    api_calls,
     check,
     downloaded,
     host_page,
@@ -101,12 +102,27 @@ def test_a_site_gets_the_steps_to_paste_its_file_and_no_verdict(opened):
     for _ in range(2):
         steps = page.locator("#status [data-kind=no-api]")
         expect(steps.get_by_role("link")).to_have_attribute("href", "https://site.test/robots.txt")
-        expect(steps).to_contain_text("still holds an earlier file")
         expect(page.locator("#report, #plain").locator("visible=true")).to_have_count(0)
         page.reload()
     press(page, "Paste the file")
-    page.keyboard.insert_text(FAULTY)
-    expect(page.locator("#editor")).to_have_value(FAULTY)
+    expect(page.locator("#editor")).to_have_value("")
+    assert page.questions == ["confirm"]
+    page.keyboard.insert_text("503 Service Unavailable\nnginx")
+    expect(page.locator("#plain-answer")).to_contain_text("is not known")
+    expect(page.locator("#edit")).to_be_hidden()
+
+
+def test_text_that_was_to_stay_in_the_browser_is_not_sent_once_the_page_has_an_api(
+    opened, host, gateway, tmp_path
+):
+    page, host.policy = opened, None
+    page.locator("#editor").fill(BLOG)
+    for api, kept in ((gateway.url, ""), (None, BLOG)):
+        static_site.write(built(api), tmp_path / SUB_PATH)
+        page.goto(f"{host.home}index.html?{bool(api)}#paste")
+        expect(page.locator("#paste-form")).to_be_visible()
+        expect(page.locator("#editor")).to_have_value(kept)
+    assert api_calls(page) == []
 
 
 def test_the_reference_runs_its_examples_in_the_browser_even_after_a_crash(opened):
@@ -176,3 +192,12 @@ def test_an_address_that_is_no_apis_is_refused(api, tmp_path):
 
 def test_the_docs_give_the_policy_that_is_tested():
     assert STRICT in (ROOT / "docs/static-site.md").read_text()
+
+
+def test_a_host_that_refuses_the_worker_leaves_a_page_that_says_so(browser, host):
+    host.policy = f"{STRICT}; require-trusted-types-for 'script'"
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(host.home)
+        page.locator("#editor").fill(FAULTY)
+        expect(page.locator("#status")).to_contain_text("does not allow a worker")

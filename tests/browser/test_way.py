@@ -215,3 +215,12 @@ def test_a_file_that_was_typed_is_told_what_the_policy_does(page, gateway):
     page.locator("#editor").press_sequentially("User-agent: *\nDisallow: /a\n")
     press(page, BLOCK_TRAINING)
     expect(page.locator("#fix-result")).to_contain_text("This blocks the whole site")
+
+
+def test_a_refusal_goes_with_its_file(page, gateway):
+    page.goto(f"{gateway.url}/#paste")
+    pick(page, "User-agent: *\nDisallow: /café/\n".encode("latin-1"))
+    press(page, BLOCK_TRAINING)
+    expect(page.locator("#fix-status")).to_contain_text("not UTF-8")
+    press(page, "Clear")
+    expect(page.locator("#fix-status")).to_be_empty()

@@ -128,7 +128,8 @@ def parse(data: bytes | str | Fetched) -> Robots:
         return Robots(data.body, data)
     if isinstance(data, str) and _PLACE.fullmatch(data):
         raise InvalidParameter(
-            f"{quoted(data)} is where a file is, and not its contents. In Python, maycrawl.load reads it."
+            f"{quoted(data)} is where a file is, and not its contents. Give the file's text, which in Python "
+            "maycrawl.load reads."
         )
     return Robots(as_bytes(data))
 

@@ -139,7 +139,7 @@ function showPending(wait) {
  */
 function showFailure(error, retry = () => {}) {
   const mayPaste = mode === "site" && error?.code === "address-refused";
-  if (error?.code === "no-api") showOnly(howToPaste(site, Boolean(planFor("").draft.body), pasteAnew));
+  if (error?.code === "no-api") showOnly(howToPaste(site, pasteAnew));
   else showOnly(error && errorNotice(error, retry, mayPaste && pasteButton()));
   way.show(null);
 }
@@ -198,10 +198,10 @@ function pasteButton() {
   return button("Paste the file instead", openEditor);
 }
 
+/** Another site's file is no edit of the one that the editor holds. */
 function pasteAnew() {
   setMode("paste");
-  element("editor").focus();
-  element("editor", HTMLTextAreaElement).select();
+  editor.clear();
 }
 
 function updateAddress() {

@@ -1,7 +1,7 @@
 /** What the page shows only where it has no API: Python's progress, and how to bring a site's file. */
 
 import { ApiError } from "../shared/api.js";
-import { button, h, safeLink } from "../shared/dom.js";
+import { button, safeLink } from "../shared/dom.js";
 import { noticeBox } from "../shared/notices.js";
 import { siteOf } from "../shared/paths.js";
 import { element } from "../shared/site.js";
@@ -28,10 +28,9 @@ export function notFetched(site) {
 
 /**
  * @param {string} site
- * @param {boolean} hasOtherFile
  * @param {() => void} paste
  */
-export function howToPaste(site, hasOtherFile, paste) {
+export function howToPaste(site, paste) {
   return noticeBox(
     "no-api",
     ["✎", "Nothing is checked yet. Open the site's file, and paste it here"],
@@ -39,7 +38,6 @@ export function howToPaste(site, hasOtherFile, paste) {
       "This page works in your browser alone, which may not fetch other sites' files. Open ",
       safeLink(`${siteOf(site).origin}/robots.txt`),
       ", and copy all that it shows. ",
-      hasOtherFile && h("b", {}, "The editor still holds an earlier file, which yours must replace. "),
       "If the site says “not found” (404), it has no file, and you can start one. " +
         "Any other error, or a test for bots, may hide a file that it does have.",
     ],

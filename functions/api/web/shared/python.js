@@ -38,7 +38,11 @@ export class Python {
 
   start() {
     if (this.#worker) return;
-    this.#worker = new Worker(new URL("worker.js", FOLDER), { type: "module" });
+    try {
+      this.#worker = new Worker(new URL("worker.js", FOLDER), { type: "module" });
+    } catch {
+      return this.#fail("This browser, or the host's Content-Security-Policy, does not allow a worker.");
+    }
     this.#worker.onmessage = ({ data }) => this.#hear(data);
     this.#worker.onerror = () =>
       this.#fail("Its files did not load. Check your connection, or reload the page.");

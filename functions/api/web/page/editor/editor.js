@@ -43,11 +43,16 @@ export class Editor {
     });
     area.addEventListener("input", () => this.#follow());
     element("undo").addEventListener("click", () => this.#undo());
-    element("clear").addEventListener("click", () => (this.load(new Draft({ text: "" })), area.focus()));
+    element("clear").addEventListener("click", () => this.clear());
   }
 
   get draft() {
     return this.#plan().draft;
+  }
+
+  clear() {
+    this.load(new Draft({ text: "" }));
+    this.#area.focus();
   }
 
   /** False if the owner would rather keep the draft. */

@@ -4,9 +4,11 @@
  * Two tabs may hold two pasted files, so each tab also keeps its own. A new tab starts with the latest.
  */
 
+import { PYTHON } from "../../shared/site.js";
 import { Plan } from "./plan.js";
 
-const PREFIX = "maycrawl-plan-1 ";
+/** A page with an API sends its plan there. So it must not find one that was promised to stay in the browser. */
+const PREFIX = PYTHON ? "maycrawl-unsent-plan-1 " : "maycrawl-plan-1 ";
 
 /** @type {Map<string, Plan>} */
 const plans = new Map();

@@ -37,6 +37,8 @@ export class Way {
   #audit = null;
   /** The plan that the last message was about. @type {Plan | null} */
   #plan = null;
+  /** The file that a failure on show is about. @type {Draft | null} */
+  #failed = null;
 
   /** @param {Page} page */
   constructor(page) {
@@ -69,6 +71,7 @@ export class Way {
     const { plan, visit, isEditing } = this.#page.view();
     const audit = this.#audit;
     if (plan !== this.#plan) this.#enter(plan);
+    if (this.#failed && this.#failed !== plan.draft) this.#say(null);
     keep(plan);
     const sent = visit?.sent;
     const check = (sent && sent.text === plan.publication?.text && visit.check) || null;
@@ -110,6 +113,7 @@ export class Way {
 
   /** @param {Child} message */
   #say(message) {
+    this.#failed = null;
     if (this.#status.parentElement !== element("way")) element("plain").after(this.#status);
     fill(this.#status, message);
   }
@@ -207,6 +211,7 @@ export class Way {
           const title = this.#choices.reveal(fault, this.#status);
           fill(this.#status, noticeBox(code, ["✎", title], [fault.reason]));
         } else this.#say(this.#failure(error, () => this.#run(job, force), force));
+        this.#failed = this.#page.view().plan.draft;
         this.#status.scrollIntoView({ block: "nearest" });
       },
     );

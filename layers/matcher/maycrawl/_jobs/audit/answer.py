@@ -60,6 +60,9 @@ def plain_answer(
     if not document.is_readable:
         text = "The site's robots.txt could not be read, so who may train on it or search it is not known."
         return Answer(text, None, None)
+    if document.is_mistaken:  # It may be the text of an error page, copied from a browser.
+        text = "This is no robots.txt, so who may train on the site or search it is not known."
+        return Answer(text, _worst(warnings), None)
     stances = {name: one.stance for name, one in access.items()}
     text = f"{_training(stances, _objection(document))} {_finding(stances)}"
     if is_absent(document.source):
