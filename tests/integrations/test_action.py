@@ -157,8 +157,14 @@ def test_only_the_pull_requests_own_changes_are_told(propose, repository):
     ],
 )
 def test_expectations_that_no_longer_apply_are_warned_of(propose, repository, change):
-    repository.commit({"public/maycrawl.toml": 'expect = ["GPTBot=let-in"]'})
-    assert "::warning" not in propose({FILE: EDITED, "pyproject.toml": "[project]"}).log
+    config = 'expect = ["GPTBot=let-in"]'
+    repository.commit({"public/maycrawl.toml": config})
+    assert (
+        "::warning"
+        not in propose(
+            {FILE: EDITED, "pyproject.toml": "[project]", "public/maycrawl.toml": f"# Why\n{config}"}
+        ).log
+    )
     assert "title=The configuration changes" in propose(change).log
 
 

@@ -18,7 +18,7 @@ from .._policy.table import POLICY_KEYS, listed_in, policy_from
 from .sources import folder_of, read_bytes, robots_files_in
 
 _OUR_NAME = Speller(["maycrawl"], min_length=8)
-_NAMES = ("maycrawl.toml", "pyproject.toml")
+CONFIG_NAMES = ("maycrawl.toml", "pyproject.toml")
 _KEYS = ("ignore", "fail-on", "expect")
 
 
@@ -60,7 +60,7 @@ def config_of(configs: Configs, source: str) -> Config:
 
 def governed_files(sources: Sequence[str]) -> list[str]:
     """With each configuration replaced by the robots.txt files that use it, as a pre-commit hook needs."""
-    configs = [Path(one) for one in sources if Path(one).name in _NAMES and os.path.isfile(one)]
+    configs = [Path(one) for one in sources if Path(one).name in CONFIG_NAMES and os.path.isfile(one)]
     files = [one for one in sources if Path(one) not in configs]
     for path in configs:
         # Where the settings were just taken out, its files now use those of a folder above.
@@ -77,7 +77,9 @@ def _nearest(start: Path) -> Config | None:
     """Up to the repository's root."""
     for folder in (start, *start.parents):
         found = [
-            config for name in _NAMES if os.path.isfile(folder / name) and (config := _read(folder / name))
+            config
+            for name in CONFIG_NAMES
+            if os.path.isfile(folder / name) and (config := _read(folder / name))
         ]
         if len(found) > 1:
             raise InvalidParameter(
@@ -94,7 +96,7 @@ def _nearest(start: Path) -> Config | None:
 
 def _read(path: Path, must_have_settings: bool = False) -> Config | None:
     try:
-        table = _table(path)
+        table = config_table(path.name, read_bytes(str(path)))
         return (
             None
             if table is None or (must_have_settings and not table)
@@ -104,13 +106,13 @@ def _read(path: Path, must_have_settings: bool = False) -> Config | None:
         raise InvalidParameter(f"{path}: {error}") from None
 
 
-def _table(path: Path) -> Any:
-    data = read_bytes(str(path))
+def config_table(name: str, data: bytes) -> Any:
+    """None for a pyproject.toml without our table."""
     if is_utf16(data):
         raise InvalidParameter("It is UTF-16. Save it as UTF-8.")
     document = tomllib.loads(data.decode("utf-8-sig"))
     tools = document.get("tool")
-    if path.name != "pyproject.toml" and not (isinstance(tools, dict) and document.keys() == {"tool"}):
+    if name != "pyproject.toml" and not (isinstance(tools, dict) and document.keys() == {"tool"}):
         return document
     tools = tools if isinstance(tools, dict) else {}
     if "maycrawl" not in tools and (near := next(filter(_OUR_NAME.suggest, (*tools, *document)), None)):

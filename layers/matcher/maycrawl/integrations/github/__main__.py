@@ -85,11 +85,11 @@ def main() -> Status:
     report, is_changed = Report(sys.stdout.buffer), False
     with _reported(report):
         is_changed = _run(report)
-    summary = Path(tempfile.mkdtemp(dir=os.environ["RUNNER_TEMP"]), "summary.md")
-    summary.write_text(report.summary(), encoding="utf-8")
+    summary, copy = report.summary(), Path(tempfile.mkdtemp(dir=os.environ["RUNNER_TEMP"]), "summary.md")
+    copy.write_text(summary, encoding="utf-8")
     for variable, text in (
-        ("GITHUB_STEP_SUMMARY", report.summary()),
-        ("GITHUB_OUTPUT", f"changed={str(is_changed).lower()}\nsummary={summary}\n"),
+        ("GITHUB_STEP_SUMMARY", summary),
+        ("GITHUB_OUTPUT", f"changed={str(is_changed).lower()}\nsummary={copy}\n"),
     ):
         with open(os.environ[variable], "a", encoding="utf-8") as file:
             file.write(text)

@@ -3,10 +3,11 @@
 import os
 import re
 import subprocess
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from ..._base.errors import FileUnreadable, InvalidParameter
+from ..._io.config import CONFIG_NAMES, config_table
 
 _COMMIT = re.compile(r"(?!0+$)[0-9a-f]{40,64}")
 """A push that makes a branch has zeros for the commit before it."""
@@ -79,12 +80,15 @@ def robots_files_at(commit: str) -> list[str]:
     return [path for path in paths if path.rpartition("/")[2] == "robots.txt"]
 
 
-def configs_at(commit: str, file: str) -> dict[str, bytes]:
-    """Those above a file, nearest first. A pyproject.toml counts from our first table on."""
-    found = {}
-    for folder in PurePosixPath(file).parents:
-        for name, start in (("maycrawl.toml", b""), ("pyproject.toml", b"tool.maycrawl")):
-            data = file_at(commit, path := str(folder / name))
-            if data is not None and start in data:
-                found[path] = data[data.index(start) :]
-    return found
+def configs_at(commit: str, file: str) -> dict[str, object]:
+    """The settings in each configuration above a file, nearest first."""
+    paths = (str(folder / name) for folder in PurePosixPath(file).parents for name in CONFIG_NAMES)
+    found = {path: _settings(path, data) for path in paths if (data := file_at(commit, path)) is not None}
+    return {path: settings for path, settings in found.items() if settings is not None}
+
+
+def _settings(path: str, data: bytes) -> object:
+    try:
+        return config_table(Path(path).name, data)
+    except ValueError:
+        return data
