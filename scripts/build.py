@@ -47,6 +47,8 @@ def build_layer(folder: Path, python: str) -> None:
         shutil.rmtree(path)
     for name in _UNUSED_POWERTOOLS:
         shutil.rmtree(target / "aws_lambda_powertools/utilities" / name)
+    for path in target.glob("aws_lambda_powertools/**/swagger-ui*"):  # /docs is a page of our own.
+        path.unlink()
 
 
 def main(what: str, folder: Path) -> None:
