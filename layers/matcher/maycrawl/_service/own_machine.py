@@ -33,9 +33,8 @@ class ClientFiles(SiteFiles):
             return {"robots.txt": replace(kept, cached=True).as_typed(site)}
         files = fetch_typed(site, list(names), self._allow_private)
         file = files["robots.txt"].as_typed(origin)
-        if (
-            not kept or file.state == "ok" or is_absent(file)
-        ):  # A passing 403 must not undo a block for a day.
+        # A passing 403 must not undo a block for a day.
+        if not kept or file.state == "ok" or is_absent(file):
             self._origins.tell(origin, ROBOTS, file)
         return files
 

@@ -51,9 +51,9 @@ def _check(files: list[str], configs: Configs, report: Report) -> None:
     for file in files:
         report.heading(file)
         with _reported(report, file):
-            _site_file(file, configs, report).check()
+            robots = _site_file(file, configs, report).check()
             if comparison:
-                comparison.tell_changes(file)
+                comparison.tell_changes(file, robots)
     if comparison and not _lines("files"):
         comparison.check_deleted(configs, _lines("expect"))
 

@@ -19,14 +19,14 @@ class Comparison:
         self._base, self._report = base, report
         self._former = history.former_names(base)
 
-    def tell_changes(self, file: str) -> None:
+    def tell_changes(self, file: str, new: Robots) -> None:
         former = self._former.get(file, file)
         if history.file_at("HEAD", file) is None:
             self._report.tell(TextLine("What changes is not known, since git does not track the file."))
         elif (old := history.file_at(self._base, former)) is None:
-            self._tell(file, "The file is new. ", b"", maycrawl.load(file))
+            self._tell(file, "The file is new. ", b"", new)
         else:
-            self._tell(file, "", old, maycrawl.load(file))
+            self._tell(file, "", old, new)
         before, now = history.configs_at(self._base, former), history.configs_at("HEAD", file)
         if before and [*before.values()] != [*now.values()]:
             message = (

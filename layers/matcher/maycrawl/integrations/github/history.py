@@ -19,10 +19,6 @@ def _git(*arguments: str, given: str = "") -> bytes | None:
     return None if done.returncode else done.stdout
 
 
-def _words(*arguments: str) -> list[str]:
-    return (_git(*arguments) or b"").decode(errors="replace").split()
-
-
 def base_of(event: dict[str, Any]) -> str | None:
     """The commit to compare with, which is fetched if the checkout lacks it. None if the event has none."""
     match event:
@@ -53,8 +49,8 @@ def _before_pull_request(base: str, head: str) -> str:
             "The working folder is no checkout of this pull request, so its files say nothing of the change. "
             "Run on pull_request, after actions/checkout."
         )
-    if shared := _words("merge-base", base, "HEAD"):
-        return shared[0]
+    if shared := _git("merge-base", base, "HEAD"):
+        return shared.decode().strip()
     raise FileUnreadable(
         "The checkout does not reach the commit where this branch began, so it is not known what changes. "
         "Give actions/checkout fetch-depth: 0, or leave out its ref."

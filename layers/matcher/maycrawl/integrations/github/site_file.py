@@ -7,15 +7,13 @@ import maycrawl
 from maycrawl import Audit, Config, Expectation, Failure, Fix, Robots, Status
 
 from ..._base.errors import fault_of
-from ..._catalog import select
+from ..._catalog import MAJOR_SEARCH, select
 from ..._jobs.audit.expectations import misses_in_words, read_expectations
 from ..._jobs.diff.text import TextLine, change_lines
 from ..._jobs.fix.patches import unified_diff
 from ..._jobs.lint.annotations import warning_lines
 from ..._jobs.lint.text import lint_summary
 from .report import Report
-
-_MAIN_ENGINES = ("Googlebot", "bingbot")
 
 
 class SiteFile:
@@ -24,13 +22,14 @@ class SiteFile:
         self._expected = read_expectations([*config.expect, *expect])
         # A gate must not pass a site that is closed to search just because nobody thought of that.
         covered = {name for one in self._expected for name in select(one.target, {one.target.lower()})}
-        self._assumed = [Expectation(name, "let-in") for name in _MAIN_ENGINES if name not in covered]
+        self._assumed = [Expectation(name, "let-in") for name in MAJOR_SEARCH if name not in covered]
 
-    def check(self) -> None:
+    def check(self) -> Robots:
         robots = self._lint()
         if fix := self._applied_policy(robots, check=True):
             self._tell_if_due(fix)
         self._audit(robots)
+        return robots
 
     def update(self) -> Fix | None:
         """A pull request from a workflow may start no check, so a new file is audited here."""
