@@ -64,8 +64,20 @@ def test_checks_share_one_fetch_of_each_file_and_heed_tdmrep(server, site):
     rows = [server.row(f"{site.url}/a"), server.row(f"{site.url}/b"), server.row("/c", url=site.url)]
     assert ([row["allowed"] for row in rows], rows[0]["uses"]["ai-train"]) == ([True] * 3, "refused")
     assert site.paths == SITE_FILES
-    by_one_file = server.call("check", url=site.url, urls=["/a"], user_agents=["A"], use="ai-train")
-    assert [one["code"] for one in by_one_file["doubts"]] == ["tdmrep-not-read"]
+    assert rows[2]["uses"]["ai-train"] == "refused"
+
+
+def test_a_check_by_one_sites_file_heeds_its_tdmrep_as_well(server, site):
+    site.pages["/robots.txt"] = reply(f"{OPEN}Dsiallow: /b\n")
+    site.pages[TDMREP] = reply('[{"location": "/paid", "tdm-reservation": 1}]')
+    asked = {"urls": ["/paid/a", "/free", "https://other.test/paid"], "user_agents": ["A"], "use": "ai-train"}
+    found = server.call("check", url=site.url, **asked)
+    assert ([row["uses"]["ai-train"] for row in found["checks"]], found["refused"]) == (
+        ["refused", "unstated"],
+        1,
+    )
+    assert ([one["code"] for one in found["doubts"]], len(found["warnings"])) == (["other-origin"], 1)
+    assert (server.call("check", robots=OPEN, **asked)["refused"], site.paths) == (0, SITE_FILES)
 
 
 def test_neither_a_slow_older_fetch_nor_a_passing_refusal_undoes_a_block(server, site, held):

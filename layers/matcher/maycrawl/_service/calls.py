@@ -65,12 +65,11 @@ def check(options: Options, site_files: SiteFiles) -> Json:
     if not (options.has("url") or options.has("robots")):
         return check_json(_check_sites(urls, user_agents, use, site_files), MAX_REPLY_BYTES)
     result = maycrawl.check(_read(options, site_files)[0], urls, user_agents, use=use, max_steps=_MAX_STEPS)
+    if site_files.reads_tdmrep:
+        from .._jobs.check.sources import with_reservations
+
+        result = with_reservations(result, urls, site_files.origins(_new_call()))
     document = check_json(result, MAX_REPLY_BYTES)
-    if use and options.has("url") and site_files.reads_tdmrep:
-        message = (
-            "With url, tdmrep.json is not read, and it may refuse this use. Give whole URLs, without url."
-        )
-        document["doubts"].append({"code": "tdmrep-not-read", "message": message})
     # Some clients send every field that is unset.
     if options.has("robots") and not options.file() and any(split_url(url)[0] for url in urls):
         message = (
@@ -97,8 +96,12 @@ def _check_sites(
         )
     if len(origins_in(urls)) > MAX_ORIGINS:
         raise InvalidParameter(f"urls may be on up to {MAX_ORIGINS} origins.")
-    call = Call(Deadline(SiteFiles.SECONDS_FOR_ALL), Budget(_MAX_STEPS))
+    call = _new_call()
     return check_origins(urls, user_agents, use, site_files.origins(call), call.budget)
+
+
+def _new_call() -> Call:
+    return Call(Deadline(SiteFiles.SECONDS_FOR_ALL), Budget(_MAX_STEPS))
 
 
 def live(options: Options, site_files: SiteFiles) -> Json:

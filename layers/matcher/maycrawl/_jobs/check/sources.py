@@ -11,6 +11,7 @@ from functools import lru_cache, partial
 from ..._base.addresses import request_of
 from ..._base.budget import Budget
 from ..._base.errors import MaycrawlError
+from ..._base.paths import split_url
 from ..._base.values import DEFAULT_USER_AGENT, Question
 from ..._core.document import Document
 from ..._core.doubts import question_doubts
@@ -23,7 +24,7 @@ from ..client.reservations import Addition
 from ..client.sources import Sources
 from ..page.tdmrep import TDMREP
 from .job import summed_up
-from .question import WholeUrls, user_agents_in
+from .question import Urls, WholeUrls, user_agents_in
 from .result import Check
 from .work import matching_steps, paid_for, reading_steps, refusing_too_much
 
@@ -69,11 +70,27 @@ def check_origins(
         return summed_up(paid_for(_rulings(judges.cases(listed)), budget), given, question, use)
 
 
-def _rulings(cases: Iterable[Case]) -> Iterator[tuple[str, Ruling]]:
-    @lru_cache(maxsize=1024)
-    def amended(ruling: Ruling, addition: Addition) -> Ruling:
-        return Ruling(tuple(map(addition.to, ruling.permissions)))
+def with_reservations(found: Check, urls: Iterable[str], origins: Origins) -> Check:
+    """A check of `urls` by one file. If that is a site's, its tdmrep.json now counts too."""
+    if not (found.robots and found.robots.source):
+        return found
+    [site] = Judges(origins, found.user_agents, {}, True).cases([found.robots.source.url])
 
+    def amended(url: str, ruling: Ruling) -> tuple[str, Ruling]:
+        addition = None if ruling.is_set_apart else site.reservations.addition(split_url(url)[1])
+        return url, _amended(ruling, addition) if addition else ruling
+
+    given, question = Urls(urls), Question(user_agents=found._asked)
+    rulings = (amended(url, ruling) for url, (_, ruling) in zip(given, found._rows, strict=True))
+    return summed_up(rulings, given, question, found.use, found.robots, found.dialect)
+
+
+def _amended(ruling: Ruling, addition: Addition) -> Ruling:
+    return Ruling(tuple(map(addition.to, ruling.permissions)))
+
+
+def _rulings(cases: Iterable[Case]) -> Iterator[tuple[str, Ruling]]:
+    amended = lru_cache(maxsize=1024)(_amended)
     for url, path, panel, reservations in cases:
         ruling, addition = panel.ruling(path), reservations.addition(path)
         yield url, amended(ruling, addition) if addition else ruling
