@@ -224,3 +224,17 @@ def test_a_refusal_goes_with_its_file(page, gateway):
     expect(page.locator("#fix-status")).to_contain_text("not UTF-8")
     press(page, "Clear")
     expect(page.locator("#fix-status")).to_be_empty()
+
+
+def test_a_tab_whose_pasted_file_was_displaced_asks_before_it_goes(page, gateway):
+    page.goto(f"{gateway.url}/#paste")
+    page.locator("#editor").press_sequentially("User-agent: *\nDisallow: /mine\n")
+    page.reload()
+    assert page.questions == []
+    other = page.context.new_page()
+    other.goto(page.url)
+    other.locator("#editor").fill("User-agent: *\nDisallow: /other\n")
+    expect(other.locator("#plain-answer")).to_be_visible()
+    page.locator("#editor").click()
+    page.reload()
+    assert page.questions == ["beforeunload"]

@@ -96,4 +96,11 @@ export function sitesWithPlans() {
   }
 }
 
-addEventListener("beforeunload", (event) => unkept.size && event.preventDefault());
+/** Whether another tab's pasted file has taken the place of this one's, which would then end with the tab. */
+function isDisplaced() {
+  const plan = plans.get("");
+  const text = plan && stored.get(plan);
+  return Boolean(text && plan.draft.isUnsaved && text !== localStorage.getItem(PREFIX));
+}
+
+addEventListener("beforeunload", (event) => (unkept.size || isDisplaced()) && event.preventDefault());
