@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 from ._base.arguments import one_text, url_text
 from ._base.errors import FixRefused, InvalidParameter
 from ._base.octets import as_bytes
-from ._base.paths import split_url
+from ._base.paths import url_parts
 from ._base.results import Doubt, Status, status_of
 from ._base.values import Fetched, Group, Question, RobotsWarning, Verdict
 from ._base.wording import quoted
 from ._core.agents import Agent
 from ._core.dialects import RFC9309, dialect_named
-from ._core.document import Document
+from ._core.document import Access, Document
 from ._core.doubts import file_doubts, question_doubts
 from ._core.verdicts import explain
 
@@ -36,13 +36,19 @@ class Robots:
         """The bytes that crawlers read."""
         self.truncated = document.truncated
         self.octets = document.octets
+        self._last_asked: tuple[object, Access | None] = None, None
+        """A crawler asks about many URLs under one name, which is then looked up once."""
 
     def __reduce__(self) -> tuple[type["Robots"], tuple[bytes, Fetched | None]]:
         return Robots, (self._document.given, self.source)
 
     def allowed(self, url: str, user_agent: str | bytes, dialect: str | None = None) -> bool:
         """Whether the crawler may fetch the URL. `check` also says why, and whether that is sure."""
-        return self._document.allows(self._agent(user_agent, dialect), split_url(url_text(url))[1])[0]
+        asked, access = self._last_asked
+        if access is None or asked != (user_agent, dialect):
+            access = self._document.access(self._agent(user_agent, dialect))
+            self._last_asked = (user_agent, dialect), access
+        return access.allows(url_parts(url_text(url))[1])[0]
 
     def check(self, url: str, user_agent: str | bytes, dialect: str | None = None) -> Verdict:
         """The verdict, the rule behind it, and the dialects that would answer otherwise."""

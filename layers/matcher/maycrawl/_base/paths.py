@@ -52,13 +52,13 @@ def first_part(text: str, has_path: bool) -> Literal["host", "file", "either"]:
     return "host" if has_path or is_domain else "either"
 
 
-@lru_cache(maxsize=16)
-def split_url(url: str) -> tuple[str, str]:
+def url_parts(url: str) -> tuple[str, str]:
     """The site (as typed, or empty) and the encoded path of a URL, a bare path or `host/path`.
 
     A leading `//` belongs to the path.
     """
-    refuse_longer("URL or path", one_text(url, "A URL"), MAX_URL_LENGTH)
+    if not isinstance(url, str) or len(url) > MAX_URL_LENGTH:
+        refuse_longer("URL or path", one_text(url, "A URL"), MAX_URL_LENGTH)
     parts = _PARTS.match(url.strip())
     assert parts  # Every part may be empty.
     site, host, path, rest = parts.groups("")
@@ -76,6 +76,10 @@ def split_url(url: str) -> tuple[str, str]:
     if rest:
         path += _UNSENDABLE.sub(_encoded, rest)
     return site, path if path[:1] == "/" else "/" + path
+
+
+split_url = lru_cache(maxsize=16)(url_parts)
+"""For the steps of a job, each of which looks at the same URL in turn."""
 
 
 def sent_path(url: str) -> str:

@@ -5,8 +5,9 @@ Everything is worked out on first use and never changes afterwards, so threads c
 
 import hashlib
 import re
-from collections.abc import Callable, Collection
-from functools import cache, cached_property, partial
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from .._base.addresses import Origin
@@ -17,13 +18,14 @@ from .._base.values import MAX_USER_AGENT_LENGTH, Basis, Fetched, Rule, State
 from .._catalog import TOKEN, by_token, without_contacts
 from .agents import Agent, identify
 from .dialects import RFC9309, Dialect
+from .dialects.dialect import Syntax
 from .headers import BROWSER_TOKENS
 from .kinds import Kind, Template, kind_of, template_in
 from .lines import Line, split_lines
 from .matcher import Clause, Match, Policy, RuleSet, decide
 from .names import mistake_in
 from .parser import Addressee, Reading
-from .section import outline
+from .section import Outline, outline
 
 _LINE_END = re.compile(rb"\r\n|\r|\n")
 
@@ -35,28 +37,23 @@ class Decision(NamedTuple):
     rule: Rule | None
 
 
-class Access(NamedTuple):
+@dataclass(slots=True)
+class Access:
     """What decides one crawler's verdicts. It holds on to nothing else of the file."""
 
     state: State
     dialect: Dialect
     policy: Policy
 
-    def allows(self, path: str) -> tuple[bool, Clause | None]:
-        return _verdict(self.state, self.dialect, self.policy, path, RuleSet.match)
-
-
-def _verdict(
-    state: State, dialect: Dialect, policy: Policy, path: str, match: Match
-) -> tuple[bool, Clause | None]:
-    """Every verdict comes from here."""
-    if state != "ok":
-        return state != "unreachable", None
-    path = dialect.normalise(path)
-    if dialect.exempts_robots_txt and path == "/robots.txt":
-        return True, None
-    clause = decide(policy, path, match)
-    return clause is None or clause.allows, clause
+    def allows(self, path: str, match: Match = RuleSet.match) -> tuple[bool, Clause | None]:
+        """Every verdict comes from here."""
+        if self.state != "ok":
+            return self.state != "unreachable", None
+        path = self.dialect.normalise(path)
+        if path == "/robots.txt" and self.dialect.exempts_robots_txt:
+            return True, None
+        clause = decide(self.policy, path, match)
+        return clause is None or clause.allows, clause
 
 
 class Document:
@@ -68,11 +65,18 @@ class Document:
         """The bytes that crawlers read."""
         self.truncated = len(self.data) < len(given) or bool(source and source.truncated)
         self.octets = to_octets(self.data)
-        outline_in = cache(partial(outline, self.octets))
-        self.reading: Callable[[Dialect], Reading] = cache(partial(Reading, outline_in))
+        self._outlines: dict[Syntax, Outline] = {}
+        self._readings: dict[Dialect, Reading] = {}
 
     def __reduce__(self) -> tuple[type["Document"], tuple[bytes, Fetched | None]]:
         return Document, (self.given, self.source)
+
+    def reading(self, dialect: Dialect) -> Reading:
+        if dialect not in self._readings:
+            if dialect.syntax not in self._outlines:
+                self._outlines.setdefault(dialect.syntax, outline(self.octets, dialect.syntax))
+            self._readings.setdefault(dialect, Reading(self._outlines[dialect.syntax], dialect))
+        return self._readings[dialect]
 
     @property
     def mark(self) -> bytes:
@@ -160,7 +164,7 @@ class Document:
     @property
     def names(self) -> Collection[str]:
         """Those that have a group, in lower case."""
-        return self.reading(RFC9309).addressees.keys()
+        return self.reading(RFC9309).names
 
     def _settled(self, user_agent: str | bytes, dialect: str | None = None) -> Agent:
         """Of the words in a header that may be the name, the first for which this file has a group."""
@@ -174,7 +178,7 @@ class Document:
         """For a header that a crawler really sends. Of a very long one, the name is looked for all along."""
         text = header if isinstance(header, str) else header.decode("utf-8", "replace")
         if len(text) > MAX_USER_AGENT_LENGTH:
-            named = self.reading(RFC9309).addressees.keys() - BROWSER_TOKENS
+            named = self.reading(RFC9309).names - BROWSER_TOKENS
             words = TOKEN.findall(without_contacts(text))
             text = next((word for word in words if word.lower() in by_token() or word.lower() in named), text)
         return self._settled(text[:MAX_USER_AGENT_LENGTH])
@@ -186,12 +190,11 @@ class Document:
         return self.addressee(agent).policy
 
     def access(self, agent: Agent) -> Access:
-        return Access(self.state, agent.dialect, self.policy(agent))
+        return Access(self.state, agent.dialect, self.reading(agent.dialect).select(agent)[1].policy)
 
     def allows(self, agent: Agent, path: str, match: Match = RuleSet.match) -> tuple[bool, Clause | None]:
         """The verdict on an encoded path, and the clause that decides it."""
-        policy = self.reading(agent.dialect).select(agent)[1].policy
-        return _verdict(self.state, agent.dialect, policy, path, match)
+        return self.access(agent).allows(path, match)
 
     def decision(self, agent: Agent, path: str, match: Match = RuleSet.match) -> Decision:
         allowed, clause = self.allows(agent, path, match)

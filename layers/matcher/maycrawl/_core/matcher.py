@@ -33,8 +33,9 @@ def covers_everything(pattern: str) -> bool:
 
 def literal_parts(pattern: str) -> list[str]:
     """The text between the stars. An unanchored pattern ends in an implied star, so in an empty part."""
-    parts = (pattern[:-1] if pattern.endswith("$") else pattern + "*").split("*")
-    return parts if len(parts) < 3 else [parts[0], *filter(None, parts[1:-1]), parts[-1]]
+    text = pattern[:-1] if pattern.endswith("$") else pattern.rstrip("*") + "*"
+    parts = text.split("*")
+    return [parts[0], *filter(None, parts[1:-1]), parts[-1]] if "**" in text else parts
 
 
 def fits(parts: Sequence[str], path: str) -> bool:
@@ -78,15 +79,16 @@ class RuleSet:
             else:
                 plain.setdefault(text, clause)
         self._prefixes = sorted({"", *plain})
-        self._shorter = {"": ""}
+        self._shorter = shorter_than = {"": ""}
         """For each prefix, the longest other one that it starts with."""
-        self._best = {"": plain.get("")}
+        self._best = best = {"": None, **plain}
         """For each prefix, the best clause among its own and those of the shorter ones."""
         for shorter, prefix in pairwise(self._prefixes):
-            while not prefix.startswith(shorter):
-                shorter = self._shorter[shorter]
-            self._shorter[prefix], rival = shorter, self._best[shorter]
-            self._best[prefix] = max(plain[prefix], rival) if rival else plain[prefix]
+            while shorter and not prefix.startswith(shorter):
+                shorter = shorter_than[shorter]
+            shorter_than[prefix] = shorter
+            if (rival := best[shorter]) and rival > plain[prefix]:
+                best[prefix] = rival
 
     def match(self, path: str, on_try: Callable[[int], None] | None = None) -> Clause | None:
         """`on_try` hears the number of parts in each pattern that passes the screen, which is the cost."""

@@ -91,7 +91,7 @@ def unclear_name(reading: Reading, typed: str, agent: Agent) -> str | None:
             f"{quoted(agent.name)} looks like a misspelling of {meant}, and was judged as an unknown crawler."
         )
     stem = token.partition("-")[0]
-    if stem != token and stem in reading.addressees and not other:
+    if stem != token and stem in reading.names and not other:
         group = reading.named(stem).spelling
         return (
             f"The file has a group for {group}. {agent.name} is another name, but may follow that group too."

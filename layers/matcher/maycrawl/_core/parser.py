@@ -1,9 +1,10 @@
 """One dialect's reading of a file: its groups, and the names that they address.
 
-A group's rules are compiled when someone asks about it, once for all the crawlers that it names.
+A name's groups are gathered when someone asks about it. Their rules are compiled then too, once for all the
+crawlers that they name.
 """
 
-from collections.abc import Callable
+from collections.abc import KeysView
 from functools import cached_property
 from urllib.parse import unquote
 
@@ -11,7 +12,7 @@ from .._base.octets import readable
 from .._base.values import Basis, Group
 from .agents import Agent
 from .dialects import Dialect
-from .dialects.dialect import Syntax, strict_line
+from .dialects.dialect import strict_line
 from .matcher import Clause, Policy, RuleSet
 from .section import SETTING_LINE, Directive, Outline, Section, find_lines
 
@@ -21,15 +22,13 @@ _LICENSE_LINE = strict_line("license")
 class Audience:
     """The groups that name exactly the same crawlers. They share one rule set."""
 
-    def __init__(self, dialect: Dialect) -> None:
+    def __init__(self, dialect: Dialect, sections: list[Section]) -> None:
         self._dialect = dialect
-        self.sections: list[Section] = []
+        self.sections = sections
 
     @cached_property
-    def clauses(self) -> tuple[Clause, ...]:
-        """The strongest first."""
-        rules = (rule for one in self.sections for rule in one.written_rules)
-        return tuple(sorted(self._dialect.compile(rules), reverse=True))
+    def clauses(self) -> list[Clause]:
+        return [clause for one in self.sections for clause in self._dialect.compile(one.written_rules)]
 
     @cached_property
     def rule_set(self) -> RuleSet:
@@ -39,9 +38,9 @@ class Audience:
 class Addressee:
     """One name in the file, with all that is addressed to it."""
 
-    def __init__(self, spelling: str) -> None:
+    def __init__(self, spelling: str, audiences: list[Audience]) -> None:
         self.spelling = spelling
-        self.audiences: list[Audience] = []
+        self.audiences = audiences
 
     @cached_property
     def policy(self) -> Policy:
@@ -59,47 +58,63 @@ class Addressee:
         return next((one.delays[self.spelling.lower()] for one in self.sections if one.delays), None)
 
 
-NOBODY = Addressee("")
+NOBODY = Addressee("", [])
 """What a crawler gets when no group applies to it."""
 
 
 class Reading:
-    def __init__(self, outline_in: Callable[[Syntax], Outline], dialect: Dialect) -> None:
+    def __init__(self, outline: Outline, dialect: Dialect) -> None:
         self.dialect = dialect
-        self.octets, self.sections = outline_in(dialect.syntax)
-        self.addressees: dict[str, Addressee] = {}
-        """By lower-case name, in the file's order."""
-        audiences: dict[frozenset[str], Audience] = {}
+        self.octets, self.sections = outline
+        self._sections_of: dict[str, list[tuple[str, Section]]] = {}
+        """By lower-case name, in the file's order: each group that names it, with the spelling there."""
         for section in self.sections:
-            names = section.names_in(dialect)
-            tokens = frozenset(map(str.lower, names))
-            if tokens not in audiences:
-                audiences[tokens] = self._new_audience(names)
-            elif not dialect.merges_groups:
-                continue
-            audiences[tokens].sections.append(section)
-        self.audiences = [audience for tokens, audience in audiences.items() if tokens]
+            for name in section.names_in(dialect):
+                self._sections_of.setdefault(name.lower(), []).append((name, section))
+        self._addressees: dict[str, Addressee] = {}
+        self._audience_of: dict[Section, Audience] = {}
 
-    def _new_audience(self, names: tuple[str, ...]) -> Audience:
-        audience = Audience(self.dialect)
-        for name in names:
-            addressee = self.addressees.get(name.lower())
-            if addressee is None:
-                addressee = self.addressees[name.lower()] = Addressee(name)
-            elif not self.dialect.merges_groups or addressee.audiences[-1] is audience:
-                continue
-            addressee.audiences.append(audience)
-        return audience
+    @property
+    def names(self) -> KeysView[str]:
+        """Those that have a group, in lower case."""
+        return self._sections_of.keys()
+
+    @cached_property
+    def addressees(self) -> dict[str, Addressee]:
+        """By lower-case name, in the file's order."""
+        return {token: self.named(token) for token in self._sections_of}
+
+    @cached_property
+    def audiences(self) -> list[Audience]:
+        every = dict.fromkeys(its for one in self.addressees.values() for its in one.audiences)
+        return sorted(every, key=lambda audience: audience.sections[0].line)
 
     def named(self, name: str) -> Addressee:
         """With no falling back."""
-        return self.addressees.get(name.lower(), NOBODY)
+        token = name.lower()
+        if token not in self._sections_of:
+            return NOBODY
+        return self._addressees.get(token) or self._addressees.setdefault(token, self._gathered(token))
+
+    def _gathered(self, token: str) -> Addressee:
+        """Groups with the same names all have this one, so its own groups tell each audience."""
+        found = self._sections_of[token] if self.dialect.merges_groups else self._sections_of[token][:1]
+        sections = dict.fromkeys(section for _, section in found)
+        alike: dict[frozenset[str], list[Section]] = {}
+        for section in sections:
+            if section not in self._audience_of:
+                alike.setdefault(frozenset(map(str.lower, section.names_in(self.dialect))), []).append(
+                    section
+                )
+        for theirs in alike.values():
+            self._audience_of |= dict.fromkeys(theirs, Audience(self.dialect, theirs))
+        return Addressee(found[0][0], list(dict.fromkeys(map(self._audience_of.__getitem__, sections))))
 
     def select(self, agent: Agent) -> tuple[Basis, Addressee]:
         """What a crawler finds for itself."""
         for token, basis in agent.candidates:
-            if token in self.addressees:
-                return basis, self.addressees[token]
+            if token in self._sections_of:
+                return basis, self._addressees.get(token) or self.named(token)
         return "no-group", NOBODY
 
     @cached_property

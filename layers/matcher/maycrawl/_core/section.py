@@ -66,33 +66,41 @@ def parse_delay(value: str) -> float | None:
 class Section:
     """The lines of one group: a run of User-agent lines, and all that follows up to the next run."""
 
-    def __init__(self, syntax: Syntax, agents: list[AgentLine], head: str, body: str) -> None:
+    def __init__(self, syntax: Syntax, line: int, head: str, body: str, names: tuple[str, ...]) -> None:
         """`head` ends with the last User-agent line. Only `body` can hold rules, since a rule ends a run."""
         self._syntax = syntax
-        self.agents = agents
+        self.line = line
         self.head = head
         self.body = body
-        self.line = agents[0].line
+        self.names = names
+
+    @cached_property
+    def agents(self) -> list[AgentLine]:
+        agents = []
+        for line, found in numbered(self._syntax.agent_line, self.head, self.line):
+            value = found[2].rstrip(self._syntax.blanks)
+            name = self._syntax.token.match(value)
+            agents.append(AgentLine(name[0] if name else "", value, line))
+        return agents
 
     @cached_property
     def last_line(self) -> int:
         return self.agents[-1].line + self.body.rstrip("\n \t").count("\n")
 
-    @cached_property
-    def names(self) -> tuple[str, ...]:
-        return tuple(agent.name for agent in self.agents if agent.name)
-
     def names_in(self, dialect: Dialect) -> tuple[str, ...]:
-        takes_any = not dialect.needs_whole_name
-        return tuple([agent.name for agent in self.agents if agent.name and (takes_any or agent.is_whole)])
+        if dialect.needs_whole_name:
+            return tuple(agent.name for agent in self.agents if agent.name and agent.is_whole)
+        return self.names
 
     @cached_property
     def written_rules(self) -> list[tuple[Rule, str]]:
         """Each rule with its pattern in octets."""
-        rules = []
-        for line, found in numbered(self._syntax.rule_line, self.body, self.agents[-1].line + 1):
-            pattern = found[2].rstrip(self._syntax.blanks)
-            rule = Rule("allow" if found[1].lower() == "allow" else "disallow", readable(pattern), line)
+        rules, line, blanks = [], self.line + self.head.count("\n") - 1, self._syntax.blanks
+        parts = iter(self._syntax.rule_line.split(self.body))
+        for skipped, key, value in zip(parts, parts, parts, strict=False):
+            line += 1 + skipped.count("\n")
+            pattern = value.rstrip(blanks)
+            rule = Rule("allow" if key.lower() == "allow" else "disallow", readable(pattern), line)
             rules.append((rule, pattern))
         return rules
 
@@ -138,18 +146,16 @@ def outline(octets: str, syntax: Syntax) -> Outline:
 
 
 def _sections(octets: str, syntax: Syntax) -> Iterator[Section]:
-    agents: list[AgentLine] = []
-    start = end = 0  # Of the run that is being read.
-    for line, found in numbered(syntax.agent_line, octets):
+    names: list[str] = []
+    line, start, end = 1, 0, 0  # Of the run that is being read.
+    for found in syntax.agent_line.finditer(octets):
         position = found.start()
-        if agents and syntax.rule_line.search(octets, end, position):
-            yield Section(syntax, agents, octets[start:end], octets[end:position])
-            agents = []
-        if not agents:
-            start = position
-        value = found[2].rstrip(syntax.blanks)
-        name = syntax.token.match(value)
-        agents.append(AgentLine(name[0] if name else "", value, line))
+        if not end or syntax.rule_line.search(octets, end, position):
+            if end:
+                yield Section(syntax, line, octets[start:end], octets[end:position], tuple(names))
+            line, start, names = line + octets.count("\n", start, position), position, []
+        if name := syntax.token.match(found[2]):
+            names.append(name[0])
         end = found.end()
-    if agents:
-        yield Section(syntax, agents, octets[start:end], octets[end:])
+    if end:
+        yield Section(syntax, line, octets[start:end], octets[end:], tuple(names))

@@ -10,7 +10,7 @@ from .._core.agents import Agent, identify
 from .._core.dialects import GENERAL_DIALECTS, Dialect
 from .._core.document import Document
 from .._core.matcher import Clause, Policy, RuleSet, allows
-from .._core.parser import Reading
+from .._core.parser import Addressee, Reading
 from .reasoning import EVERY_PATH, Reasoner, shapes
 
 FRONT_PAGE = "the front page"
@@ -36,14 +36,20 @@ class Surveyor:
         self._wording_reasoner = Reasoner(document, budget=Budget(reasoner.budget.left // 8))
         self._finder = ExampleFinder(reasoner)
         self._known: dict[Policy, Access] = {}
+        self._by_name: dict[Addressee, Access] = {}
 
     def access(self, agent: Agent) -> Access:
         if not self._document.is_readable:
             return Access("blocked" if self._document.state == "unreachable" else "open", "unknown")
-        policy = self._document.policy(agent)
+        addressee = self._document.addressee(agent)
+        if addressee not in self._by_name:  # A name in thousands of groups has a policy that is slow to hash.
+            self._by_name[addressee] = self._of_policy(addressee.policy, agent.dialect)
+        return self._by_name[addressee]
+
+    def _of_policy(self, policy: Policy, dialect: Dialect) -> Access:
         if policy not in self._known:
             try:
-                self._known[policy] = self._work_out(policy, agent.dialect)
+                self._known[policy] = self._work_out(policy, dialect)
             except Undecided:
                 self._known[policy] = Access("unknown", "unknown")
         return self._known[policy]

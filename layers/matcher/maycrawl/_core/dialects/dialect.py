@@ -8,7 +8,6 @@ import string
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, starmap
 
 from ..._base.values import Rule
 from ..matcher import Clause
@@ -68,7 +67,7 @@ class Dialect:
     exempts_robots_txt: bool
 
     def compile(self, rules: WrittenRules) -> list[Clause]:
-        return list(chain.from_iterable(starmap(self.clauses, rules)))
+        return [clause for rule, pattern in rules for clause in self.clauses(rule, pattern)]
 
     def normalise(self, path: str) -> str:
         """From an encoded path to the form that clauses are matched against."""

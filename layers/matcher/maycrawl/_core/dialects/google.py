@@ -36,7 +36,7 @@ def _clauses(rule: Rule, pattern: str) -> list[Clause]:
     allows = rule.type == "allow"
     clauses = [longest_wins(rule, spelt, len(spelt), allows)] if spelt else []
     # The folder's rule is always the shorter, so it only counts where the rule itself does not match.
-    if allows and (index_page := _INDEX_PAGE.fullmatch(spelt)):
+    if allows and "index.htm" in spelt and (index_page := _INDEX_PAGE.fullmatch(spelt)):
         clauses.append(longest_wins(rule, index_page[1] + "$", len(index_page[1]) + 1, allows))
     return clauses
 

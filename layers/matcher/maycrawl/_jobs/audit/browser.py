@@ -47,7 +47,7 @@ def _reading(reading: Reading, sets: dict[tuple[Clause, ...], int]) -> Json:
 
     def compact(audience: Audience) -> list[object]:
         spans = [[section.line, section.last_line] for section in audience.sections]
-        return [sets.setdefault(audience.clauses, len(sets)), spans]
+        return [sets.setdefault(tuple(sorted(audience.clauses, reverse=True)), len(sets)), spans]
 
     names = [[one.spelling, [numbers[its] for its in one.audiences]] for one in reading.addressees.values()]
     traits = {trait: getattr(reading.dialect, trait) for trait in TRAITS}

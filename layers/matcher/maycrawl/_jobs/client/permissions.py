@@ -1,6 +1,7 @@
 """A crawler's question about one URL: may I fetch it, and may I use it? No I/O."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
@@ -78,7 +79,12 @@ def _heeded(
         access = document.access(agent)
         policy = tuple(sets.setdefault(tuple(one.clauses), one) for one in access.policy)
         heeded.append(
-            Heeded(agent.name, use, access._replace(policy=policy), Said(uses.to(agent).lines, [], (), ()))
+            Heeded(
+                agent.name,
+                use,
+                replace(access, policy=policy),
+                Said(uses.to(agent).lines, [], (), ()),
+            )
         )
     return heeded
 
