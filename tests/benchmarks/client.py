@@ -12,7 +12,7 @@ from tests.support.data import ROOT, real_files
 from tests.support.site import FakeNetwork, reply
 
 from .processes import figures, memory, serving
-from .report import judged, table
+from .report import confirmed, judged, table
 
 HOSTS, SERIAL_HOSTS, WAIT = 5000, 25, 0.2
 
@@ -68,7 +68,7 @@ def crawl(port, hosts, urls_each, at_once):
     print(time.perf_counter() - started, memory("VmHWM"))
 
 
-def run():
+def _rows():
     ours, theirs = figures(ROOT / ".tools/peers/bin/python", "-c", _WARM)
     with serving(_real_sites()) as port:
         serial, batch, tenfold = (
@@ -76,7 +76,7 @@ def run():
             for case in ((SERIAL_HOSTS, 20, False), (HOSTS, 20, True), (HOSTS, 200, True))
         )
     gain = serial[0] * HOSTS / SERIAL_HOSTS / batch[0]
-    rows = [
+    return [
         [
             "Warm checks on 100 rules",
             f"{ours:,.0f} a second",
@@ -97,4 +97,7 @@ def run():
             "No more, within 10%",
         ],
     ]
-    return table("The client", ["Case", "Time", "Result", "Target"], rows)
+
+
+def run():
+    return table("The client", ["Case", "Time", "Result", "Target"], confirmed(_rows))

@@ -14,7 +14,7 @@ from tests.support.data import WORDPRESS
 from tests.support.dynamodb import FakeDynamoDB
 from tests.support.site import Site, authority, reply, running, server_tls
 
-from .report import judged, table
+from .report import confirmed, judged, table
 
 ROUNDS = 25
 REFERENCE = """
@@ -25,6 +25,7 @@ Logger(), Metrics(), APIGatewayHttpResolver(), boto3.client("dynamodb"), httpx.C
 """
 # The deployed function cannot reach loopback, so the live check gets the local server's fetcher.
 LIVE = """
+import app
 from maycrawl._io.site import fetch_files
 def fetch(origin, names, _call):
     return fetch_files(origin, names, allow_private=True)
@@ -46,7 +47,7 @@ def _first_reply(event, expected, setup="from app import handler"):
     return f"{setup}\nassert {expected!r} in handler({event!r}, None)['body']"
 
 
-def run():
+def _rows():
     python = build.runtime_python()
     with tempfile.TemporaryDirectory() as name, running(Site()) as site, running(FakeDynamoDB()) as dynamodb:
         folder = Path(name)
@@ -90,4 +91,10 @@ def run():
         verdict = [judged(f"{ratio:.2f}", ratio <= most), str(most)] if most else ["1", ""]
         rows.append([name, f"{statistics.median(values) * 1000:.0f} ms", *verdict])
     rows.append(["The zipped layer", judged(f"{zipped:.1f} MB", zipped <= 8), "", "8 MB"])
-    return table("Cold start (Python 3.13)", ["From process start to", "Median", "Ratio", "At most"], rows)
+    return rows
+
+
+def run():
+    return table(
+        "Cold start (Python 3.13)", ["From process start to", "Median", "Ratio", "At most"], confirmed(_rows)
+    )

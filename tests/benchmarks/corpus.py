@@ -10,7 +10,7 @@ import maycrawl
 from tests.support.data import real_files
 
 from .processes import figures, memory
-from .report import judged, table
+from .report import confirmed, judged, table
 
 HOSTS, URLS_EACH, LARGE_HOSTS, PROMISED_MB = 1200, 25, 300, 96
 
@@ -56,7 +56,7 @@ def _judged_apart(*case):
     return figures(sys.executable, "-c", f"from tests.benchmarks.corpus import judge; judge{case}")
 
 
-def run():
+def _rows():
     files, rows = list(real_files().values()), []
     with tempfile.TemporaryDirectory() as real, tempfile.TemporaryDirectory() as large:
         _fill(real, HOSTS, lambda host: files[host % len(files)] + b"\n# %d\n" % host)
@@ -90,8 +90,12 @@ def run():
                     judged(f"{peak:.0f} MB", peak <= PROMISED_MB),
                 ]
             )
+    return rows
+
+
+def run():
     return table(
         "A corpus",
         ["Case", "Sorted", "Shuffled", "Ratio (2x at most)", f"Peak memory ({PROMISED_MB} MB at most)"],
-        rows,
+        confirmed(_rows),
     )

@@ -7,6 +7,7 @@ import json
 import re
 import shutil
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from pathlib import Path
 
@@ -14,10 +15,11 @@ import maycrawl
 from tests.support.data import WORDPRESS, outside
 
 from .processes import best_of, maycrawl_run, timed
-from .report import judged, table
+from .report import confirmed, judged, table
 
 LINES = 500_000
-GIGABYTE = 10**9
+NAMED_BYTES = 250 * 10**6
+"""More than the limit on memory, so that a reader which held a whole log would miss it."""
 _COMBINED = re.compile(rb'(?m)^(\S+) \S+ \S+ \[(.*?)\] "(.*?)" (\d+) (\S+) "(.*?)" "(.*?)"?$')
 OWN_FORMAT = "$remote_addr|$time_local|$status|$body_bytes_sent|$request|$http_referer|$http_user_agent"
 
@@ -46,24 +48,37 @@ def _entries(sample):
         yield {"time": when, "category": "FrontDoorAccessLog", "properties": properties}
 
 
-def _named_runs(robots, log, sample):
-    """For a gigabyte of each layout: its title, and the run."""
+def _named_layouts(sample):
+    """The count of entries in each one's middle, and by title its start, its middle and its end."""
     entries = list(_entries(sample))
     writer = csv.writer(rows := io.StringIO())
     writer.writerows([one["time"], *one["properties"].values()] for one in entries)
-    layouts = {
+    return len(entries), {
         "JSON lines": ("", "".join(f"{json.dumps(one)}\n" for one in entries), ""),
         "one JSON array on one line": ("[", json.dumps(entries)[1:-1] + ",", json.dumps(entries[0]) + "]"),
         "CSV": (",".join(["time", *entries[0]["properties"]]) + "\n", rows.getvalue(), ""),
     }
-    for title, (start, middle, end) in layouts.items():
-        copies = GIGABYTE // len(middle) + 1
-        with log.open("w") as file:
-            file.writelines([start, *[middle] * copies, end])
-        done = maycrawl_run("logs", robots, log, "--json")
-        report = json.loads(done.out)
-        assert (report["lines"], report["doubts"]) == (copies * len(entries) + bool(end), [])
-        yield f"1 GB as {title}, {report['lines']:,} entries", done
+
+
+def _named_rows(robots, title, entries, layout):
+    start, middle, end = layout
+    copies = NAMED_BYTES // len(middle) + 1
+    with (log := robots.with_name(title)).open("w") as file:
+        file.writelines([start, *[middle] * copies, end])
+    done = maycrawl_run("logs", robots, log, "--json")
+    log.unlink()
+    report = json.loads(done.out)
+    assert (report["lines"], report["doubts"]) == (copies * entries + bool(end), [])
+    return [_memory_row(f"{NAMED_BYTES // 10**6} MB as {title}, {report['lines']:,} entries", done)]
+
+
+def _long_rows(robots, sample):
+    with (log := robots.with_name("long.log")).open("wb") as file:
+        file.writelines([sample] * (LINES // sample.count(b"\n") * 49 // 5))
+        file.writelines(_all_different(range(LINES // 5)))
+    done = maycrawl_run("logs", robots, log, "--json")
+    assert json.loads(done.out)["lines"] == 10 * LINES
+    return [_memory_row("5,000,000 lines, 100,000 of them all different", done)]
 
 
 def _memory_row(title, done):
@@ -75,43 +90,41 @@ def _memory_row(title, done):
     ]
 
 
+def _timed_rows(robots, sample):
+    copies = LINES // sample.count(b"\n")
+    log, own_log = robots.with_name("access.log"), robots.with_name("own.log")
+    log.write_bytes(sample * copies)
+    own_log.write_bytes(_in_own_format(sample) * copies)
+    ours, own, theirs = best_of(
+        2,
+        lambda: maycrawl_run("logs", robots, log, "--json"),
+        lambda: maycrawl_run("logs", robots, own_log, "--json", "--log-format", OWN_FORMAT),
+        lambda: timed("goaccess", log, "--log-format=COMBINED", "--no-progress", "-o", "json"),
+    )
+    assert json.loads(ours.out)["lines"] == json.loads(theirs.out)["general"]["total_requests"] == LINES
+    assert json.loads(own.out)["crawlers"] == json.loads(ours.out)["crawlers"] != []
+    assert any(one["early_requests"] for one in json.loads(ours.out)["crawlers"])
+    ratio, slower = theirs.seconds / ours.seconds, own.seconds / ours.seconds
+    yield ["500,000 lines", f"{ours.seconds:.1f} s", judged(f"{ratio:.1f}x GoAccess", ratio >= 1.5), "1.5x"]
+    as_long = judged(f"{slower:.1f}x as long", slower <= 2)
+    yield ["The same with --log-format", f"{own.seconds:.1f} s", as_long, "2x"]
+
+
 def run():
     if not shutil.which("goaccess"):
         raise SystemExit("This part needs GoAccess: apt-get install goaccess")
     sample = gzip.decompress(outside("access.log.gz").read_bytes())
-    copies = LINES // sample.count(b"\n")
+    entries, layouts = _named_layouts(sample)
     with tempfile.TemporaryDirectory() as name:
-        robots, log, own_log = (Path(name, file) for file in ("robots.txt", "access.log", "own.log"))
-        robots.write_text(
+        (robots := Path(name, "robots.txt")).write_text(
             WORDPRESS + "\nUser-agent: *\nCrawl-delay: 10\nDisallow:\n\nUser-agent: GPTBot\nDisallow: /\n"
         )
-        log.write_bytes(sample * copies)
-        own_log.write_bytes(_in_own_format(sample) * copies)
-        ours, own, theirs = best_of(
-            2,
-            lambda: maycrawl_run("logs", robots, log, "--json"),
-            lambda: maycrawl_run("logs", robots, own_log, "--json", "--log-format", OWN_FORMAT),
-            lambda: timed("goaccess", log, "--log-format=COMBINED", "--no-progress", "-o", "json"),
-        )
-        assert json.loads(ours.out)["lines"] == json.loads(theirs.out)["general"]["total_requests"] == LINES
-        assert json.loads(own.out)["crawlers"] == json.loads(ours.out)["crawlers"] != []
-        assert any(one["early_requests"] for one in json.loads(ours.out)["crawlers"])
-        with log.open("wb") as file:
-            file.writelines([sample] * (copies * 49 // 5))
-            file.writelines(_all_different(range(LINES // 5)))
-        long = maycrawl_run("logs", robots, log, "--json")
-        assert json.loads(long.out)["lines"] == 10 * LINES
-        named = [_memory_row(*one) for one in _named_runs(robots, log, sample)]
-    ratio, slower = theirs.seconds / ours.seconds, own.seconds / ours.seconds
-    rows = [
-        ["500,000 lines", f"{ours.seconds:.1f} s", judged(f"{ratio:.1f}x GoAccess", ratio >= 1.5), "1.5x"],
-        [
-            "The same with --log-format",
-            f"{own.seconds:.1f} s",
-            judged(f"{slower:.1f}x as long", slower <= 2),
-            "2x",
-        ],
-        _memory_row("5,000,000 lines, 100,000 of them all different", long),
-        *named,
-    ]
+        rows = confirmed(_timed_rows, robots, sample)
+        with ThreadPoolExecutor(2) as pool:  # Only memory is judged here, so two can run at once.
+            runs = [pool.submit(confirmed, _long_rows, robots, sample)]
+            runs += [
+                pool.submit(confirmed, _named_rows, robots, title, entries, one)
+                for title, one in layouts.items()
+            ]
+            rows += [row for one in runs for row in one.result()]
     return table("Access logs", ["Log", "Time", "Result", "Target"], rows)

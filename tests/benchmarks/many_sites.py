@@ -12,7 +12,7 @@ from maycrawl._net.host_limit import HostLimit
 from tests.support.data import real_files
 from tests.support.site import FakeNetwork, Site, reply
 
-from .report import judged, table
+from .report import confirmed, judged, table
 
 SITES, WAIT = 1000, 0.2
 SERIAL_SITES = 50
@@ -23,7 +23,7 @@ def _late(page):
     return lambda stream: time.sleep(WAIT) or stream.write(page)
 
 
-def run():
+def _rows():
     names = [f"s{number}.site.test" for number in range(SITES)]
     sample = names[:: SITES // SERIAL_SITES]
     with Site() as site:
@@ -52,4 +52,8 @@ def run():
         server.kill()
     ratio = seconds[1] / seconds[0]
     row = [*(f"{one:.1f} s" for one in seconds), judged(f"{ratio:.3f}", ratio <= 0.15), "0.15"]
-    return table("1,000 sites", ["One after another", "As a batch", "Ratio", "At most"], [row])
+    return [row]
+
+
+def run():
+    return table("1,000 sites", ["One after another", "As a batch", "Ratio", "At most"], confirmed(_rows))

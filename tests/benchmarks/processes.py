@@ -1,6 +1,7 @@
 """Timing whole commands, as their users wait for them."""
 
 import asyncio
+import importlib
 import multiprocessing
 import os
 import socket
@@ -28,6 +29,11 @@ class Run(NamedTuple):
     @property
     def megabytes(self):
         return _megabytes(self.err, "VmHWM")
+
+
+def as_the_function():
+    """Gives this process the settings that the function's entry point makes."""
+    importlib.import_module("app")
 
 
 def timed(*command):

@@ -7,7 +7,7 @@ import tempfile
 from tests.support.site import Site, reply, running
 
 from .processes import maycrawl_run
-from .report import judged, table
+from .report import confirmed, judged, table
 
 SITEMAP_BYTES = 52_400_000
 PAGE_BYTES = 2 * 1024 * 1024
@@ -60,7 +60,7 @@ def _row(name, *command):
     return [name, f"{done.seconds:.1f} s", judged(f"{done.megabytes:.0f} MB", done.megabytes < 150), "150 MB"]
 
 
-def run():
+def _rows():
     rows = []
     with running(Site()) as site:
         for name, make in SITEMAPS.items():
@@ -79,4 +79,8 @@ def run():
             body = _packed(make().encode()[:PAGE_BYTES])
             site.pages = {"/p": reply(body, Content_Type="text/html", Content_Encoding="gzip")}
             rows.append(_row(f"Page: {name}", "inspect", f"{site.url}/p"))
-    return table("Sitemaps and pages", ["Input", "Time", "Memory", "Target"], rows)
+    return rows
+
+
+def run():
+    return table("Sitemaps and pages", ["Input", "Time", "Memory", "Target"], confirmed(_rows))

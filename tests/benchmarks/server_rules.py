@@ -10,7 +10,7 @@ import maycrawl
 from tests.support import servers
 from tests.support.data import real_files
 
-from .report import judged, table
+from .report import confirmed, judged, table
 
 BROWSER = (
     "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) "
@@ -50,7 +50,7 @@ def _typical_file():
     return sorted(closing.items(), key=lambda one: len(one[0]))[len(closing) // 2]
 
 
-def run():
+def _rows():
     if not (shutil.which("wrk") and shutil.which("nginx", path="/usr/sbin")):
         raise SystemExit("This part needs nginx and wrk: apt-get install nginx wrk")
     robots, closed = _typical_file()
@@ -68,4 +68,10 @@ def run():
         ratio = statistics.median(rates[number] / rates[0] for rates in rounds)
         target = 0.8 if number == 1 else 0
         rows.append([title, count, plain, judged(f"{ratio:.2f}", ratio >= target), str(target or "")])
-    return table("Server rules", ["Refused", "Names", "Without rules", "Share with them", "Target"], rows)
+    return rows
+
+
+def run():
+    return table(
+        "Server rules", ["Refused", "Names", "Without rules", "Share with them", "Target"], confirmed(_rows)
+    )

@@ -11,8 +11,8 @@ from tests.support import hostile
 from tests.support.api import Client
 from tests.support.site import FakeNetwork, Site, reply
 
-from .processes import best_of, maycrawl_run
-from .report import judged, table
+from .processes import as_the_function, best_of, maycrawl_run
+from .report import confirmed, judged, table
 from .worst_case import client_for, forked
 
 SIZE = 500 * hostile.KIB
@@ -86,11 +86,15 @@ def _small_inputs():
         yield name, seconds(request) / plain
 
 
-def run():
+def _rows():
     cases = [
         *((name, ratio, 4) for name, ratio in _slow_sites()),
         ("`fix --diff` on alternating rules", _patch(), 4),
         *((name, ratio, 3) for name, ratio in _small_inputs()),
     ]
-    rows = [[name, judged(f"{ratio:.1f}x", ratio <= most), f"{most}x"] for name, ratio, most in cases]
-    return table("Other worst cases", ["Case", "Against a plain audit", "At most"], rows)
+    return [[name, judged(f"{ratio:.1f}x", ratio <= most), f"{most}x"] for name, ratio, most in cases]
+
+
+def run():
+    as_the_function()
+    return table("Other worst cases", ["Case", "Against a plain audit", "At most"], confirmed(_rows))

@@ -9,9 +9,9 @@ from protego import Protego
 import maycrawl
 from tests.support.data import real_files
 
-from .report import judged, table
+from .report import confirmed, judged, table
 
-ROUNDS = 5
+ROUNDS, LEAST = 5, 1.5
 URL = "https://example.com/news/2026/12/a-story.html?ref=home"
 
 
@@ -51,20 +51,26 @@ def _best_times(data, questions):
     return best.values()
 
 
-def run():
+def _rows():
     files, rng = list(real_files().values()), random.Random(0)
     everyone = [(URL, crawler.token) for crawler in maycrawl.crawlers()]
     urls = [(data, urls_for(data, rng, 200)) for data in files]
-    jobs = {("Every catalog crawler on one URL", 1.5): [(data, everyone) for data in files]}
+    jobs = {"Every catalog crawler on one URL": [(data, everyone) for data in files]}
     # Many files simply block GPTBot, while Googlebot usually gets the longest group.
     for agent in ("GPTBot", "Googlebot"):
-        jobs[f"One verdict per file, {agent}", 1] = [(data, [(URL, agent)]) for data in files]
-        jobs[f"200 URLs, {agent}", 1] = [(data, [(url, agent) for url in its]) for data, its in urls]
+        jobs[f"One verdict per file, {agent}"] = [(data, [(URL, agent)]) for data in files]
+        jobs[f"200 URLs, {agent}"] = [(data, [(url, agent) for url in its]) for data, its in urls]
     rows = []
-    for (name, least), work in jobs.items():
+    for name, work in jobs.items():
         ours, protego, urllib = map(sum, zip(*(_best_times(*job) for job in work), strict=True))
-        ratio = judged(f"{protego / ours:.2f}x", protego / ours >= least)
-        rows.append([name, f"{ours * 1000:.0f} ms", ratio, f"{least}x", f"{urllib / ours:.1f}x"])
+        ratio = judged(f"{protego / ours:.2f}x", protego / ours >= LEAST)
+        rows.append([name, f"{ours * 1000:.0f} ms", ratio, f"{LEAST}x", f"{urllib / ours:.1f}x"])
+    return rows
+
+
+def run():
     return table(
-        "Speed", ["Job, on all 400 files", "maycrawl", "Against Protego", "At least", "Against urllib"], rows
+        "Speed",
+        ["Job, on all 400 files", "maycrawl", "Against Protego", "At least", "Against urllib"],
+        confirmed(_rows),
     )

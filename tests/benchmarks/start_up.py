@@ -7,12 +7,12 @@ from pathlib import Path
 from tests.support.data import WORDPRESS
 
 from .processes import best_of, timed
-from .report import judged, table
+from .report import confirmed, judged, table
 
 _TYPER = "import typer\ndef main(name: str = 'a'): print(name)\ntyper.run(main)"
 
 
-def run():
+def _rows():
     with tempfile.TemporaryDirectory() as folder:
         (file := Path(folder, "robots.txt")).write_text(WORDPRESS)
         ours, theirs = best_of(
@@ -27,4 +27,12 @@ def run():
         judged(f"{ratio:.2f}", ratio <= 1.5),
         "1.5",
     ]
-    return table("Start-up", ["maycrawl check", "A typer program with one option", "Ratio", "At most"], [row])
+    return [row]
+
+
+def run():
+    return table(
+        "Start-up",
+        ["maycrawl check", "A typer program with one option", "Ratio", "At most"],
+        confirmed(_rows),
+    )

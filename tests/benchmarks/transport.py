@@ -12,7 +12,7 @@ from maycrawl.integrations.httpx import AsyncTransport, Transport
 from tests.support.site import reply
 
 from .processes import serving
-from .report import judged, table
+from .report import confirmed, judged, table
 
 ROUNDS, REQUESTS = 40, 100
 _USUAL = "Date Server Cache-Control ETag Last-Modified Vary Strict-Transport-Security X-Cache X-Frame-Options"
@@ -48,7 +48,7 @@ async def _row(name, plain, polite, url):
     return [name, *times, judged(f"{cost:.0%}", cost <= 0.15), "15%"]
 
 
-def run():
+def _rows():
     client = maycrawl.Client("AcmeBot", allow_private=True)
     cases = [
         ("`Transport`", httpx.Client, Transport),
@@ -56,8 +56,11 @@ def run():
     ]
     with serving(_answer) as port:
         url = f"http://127.0.0.1:{port}"
-        rows = [
+        return [
             asyncio.run(_row(name, kind(trust_env=False), kind(transport=ours(client)), url))
             for name, kind, ours in cases
         ]
-    return table("The transports", ["Case", "Plain httpx", "With it", "Cost", "Target"], rows)
+
+
+def run():
+    return table("The transports", ["Case", "Plain httpx", "With it", "Cost", "Target"], confirmed(_rows))

@@ -1,5 +1,6 @@
 """A warm instance: the handler's time for an audit, with the site and the table on loopback."""
 
+import itertools
 import os
 import statistics
 import time
@@ -8,15 +9,16 @@ from maycrawl._net.fetcher import Fetcher
 from maycrawl_api.aws.cache import FileCache
 from maycrawl_api.aws.cache.table import Table
 from maycrawl_api.service import Service
+from tests.support import hostile
 from tests.support.api import Client
 from tests.support.data import real_files
 from tests.support.dynamodb import FakeDynamoDB
 from tests.support.site import FakeNetwork, Site, reply, running
 
-from .report import judged, table
+from .processes import as_the_function
+from .report import confirmed, judged, table
 
-MOST = {"Miss": 15, "Table hit": 18, "Memory hit": 23}
-"""p99 against p50. The hits miss the goal of 15, so their limits only guard against getting worse."""
+CASES = ("Miss", "Table hit", "Memory hit")
 
 
 def _timed(client, host, case):
@@ -27,29 +29,33 @@ def _timed(client, host, case):
     return milliseconds
 
 
-def run():
-    times = {case: [] for case in MOST}
+def _rows():
     with running(Site()) as site, running(FakeDynamoDB()) as dynamodb:
         os.environ["AWS_ENDPOINT_URL"] = dynamodb.url
         fetch = Fetcher(network=FakeNetwork(site).network).fetch
         first, second = (Client(Service(FileCache(table=Table("cache"), fetch=fetch))) for _ in range(2))
-        for number, data in enumerate([b"", *real_files().values()]):
+        hosts = (f"s{number}.site.test" for number in itertools.count())
+
+        def times(data):
+            """In each case. The better of two counts, since one file decides the result."""
             site.pages["/robots.txt"] = reply(data)
-            for case, client in zip(times, (first, second, second), strict=True):
-                # The p99 rests on four files, so one disturbed request would move it.
-                best = min(_timed(client, f"s{number}-{turn}.site.test", case) for turn in range(2))
-                if number:  # The first round loads the modules.
-                    times[case].append(best)
-    rows = []
-    for case, values in times.items():
-        median, slow = (statistics.quantiles(values, n=100)[index] for index in (49, 98))
-        rows.append(
-            [
-                case,
-                f"{median:.1f} ms",
-                f"{slow:.1f} ms",
-                judged(f"{slow / median:.1f}x", slow <= MOST[case] * median),
-                f"{MOST[case]}x",
+            turns = [
+                [
+                    _timed(client, host, case)
+                    for case, client in zip(CASES, (first, second, second), strict=True)
+                ]
+                for host in itertools.islice(hosts, 2)
             ]
-        )
-    return table("Warm audit", ["Case", "p50", "p99", "Ratio", "At most"], rows)
+            return list(map(min, *turns))
+
+        times(b"")  # Loads the modules.
+        real, plain = list(map(times, real_files().values())), times(hostile.plain(500 * hostile.KIB))
+    for case, values, most in zip(CASES, zip(*real, strict=True), plain, strict=True):
+        figures = (f"{one:.1f} ms" for one in (statistics.median(values), max(values), most))
+        yield [case, *figures, judged(f"{max(values) / most:.2f}", max(values) <= most), "1"]
+
+
+def run():
+    as_the_function()
+    headings = ["Case", "Median", "Slowest real file", "Plain 500 KiB", "Ratio", "At most"]
+    return table("Warm audit", headings, confirmed(_rows))

@@ -11,7 +11,7 @@ import maycrawl
 from tests.support.data import outside
 
 from .processes import best_of, maycrawl_run, timed
-from .report import judged, table
+from .report import confirmed, judged, table
 from .speed import urls_for
 
 TEN = "Googlebot,bingbot,Applebot,DuckDuckBot,GPTBot,OAI-SearchBot,ClaudeBot,CCBot,PerplexityBot,Amazonbot"
@@ -79,14 +79,17 @@ def _limits(folder, robots):
         yield [name, judged(f"{ratio:.1f}x", ratio <= 1), f"{done.megabytes:.0f} MB"]
 
 
+def _fast_rows(folder, files):
+    times = {file.stem.removeprefix("2025-www."): _against_protego(folder, file) for file in files}
+    total = list(map(sum, zip(*times.values(), strict=True)))
+    return [*map(_row, times, times.values()), _row("All six", total, is_judged=True)]
+
+
 def run():
     files = random.Random(0).sample(sorted(outside("real").glob("2025-*")), 6)
     with tempfile.TemporaryDirectory() as name:
         headings = ["File", "Ten crawlers to CSV", "Against Protego", "Catalog, summed up", "Against Protego"]
-        times = {file.stem.removeprefix("2025-www."): _against_protego(Path(name), file) for file in files}
-        total = list(map(sum, zip(*times.values(), strict=True)))
-        rows = [*map(_row, times, times.values()), _row("All six", total, is_judged=True)]
-        rows.append(["*At least*", "", "*1.3x*", "", "*4x*"])
+        rows = [*confirmed(_fast_rows, Path(name), files), ["*At least*", "", "*1.3x*", "", "*4x*"]]
         fast = table("50,000 URLs", headings, rows)
-        rows = [["*At most*", "*1x*", "*150 MB*"], *_limits(Path(name), files[0])]
+        rows = [["*At most*", "*1x*", "*150 MB*"], *confirmed(_limits, Path(name), files[0])]
         return table("Long lists", ["Input", "Refusal, against 50,000 URLs", "Peak memory"], rows) and fast

@@ -6,6 +6,7 @@ import time
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
 from datetime import UTC, datetime
+from functools import partial
 
 from maycrawl import Fetched
 from maycrawl_api.aws.cache import FileCache
@@ -13,7 +14,8 @@ from maycrawl_api.service import Service
 from tests.support import hostile
 from tests.support.api import Client
 
-from .report import judged, table
+from .processes import as_the_function
+from .report import confirmed, judged, table
 
 SMALL, LARGE = 50 * hostile.KIB, 500 * hostile.KIB
 ROUNDS = 3
@@ -87,13 +89,13 @@ def _reference():
     return min(forked(client_for(b"", b""), plain)[0] for _ in range(2))
 
 
-def _many_sites_row(name):
+def _many_sites_rows(name):
     size, request = hostile.checks_of_many_sites()[name]
     reference = _reference()
     measured = {make.__name__: forked(client_for(make(size), b""), request) for make in hostile.FILES}
     slowest = max(measured, key=lambda file: measured[file][0])
     ratio, peak = measured[slowest][0] / reference, max(one[1] for one in measured.values()) / 1e6
-    return [
+    yield [
         name,
         slowest.replace("_", " "),
         judged(f"{ratio:.1f}x", ratio <= MOST_SLOWER),
@@ -101,7 +103,7 @@ def _many_sites_row(name):
     ]
 
 
-def _row(make):
+def _file_rows(make):
     reference = _reference()
     measured, allocated = _figures(make, reference)
     large = {route: pair[1] for route, pair in measured.items()}
@@ -109,7 +111,7 @@ def _row(make):
     ratio = large[slowest][0] / reference
     peak, size = (max(figures[index] for figures in large.values()) / 1e6 for index in (1, 2))
     growths = [max(big[0] / small[0] for small, big in measured.values()), allocated[1] / allocated[0]]
-    return reference, [
+    yield [
         make.__name__.replace("_", " "),
         slowest,
         judged(f"{ratio:.1f}x", ratio <= MOST_SLOWER),
@@ -120,14 +122,15 @@ def _row(make):
 
 
 def run():
+    as_the_function()
     sample = hostile.plain(2 * hostile.KIB)
     many_sites = hostile.checks_of_many_sites()
     for request in (*hostile.requests(sample).values(), *(request for _, request in many_sites.values())):
         client_for(sample, b"# T").request(*request)  # Loads the modules, which the cold start pays for.
     # Processor time is what counts here, so two files can be measured at once.
     with ProcessPoolExecutor(2, multiprocessing.get_context("fork")) as pool:
-        references, rows = zip(*pool.map(_row, hostile.FILES), strict=True)
-        more_rows = list(pool.map(_many_sites_row, many_sites))
+        rows = [row for [row] in pool.map(partial(confirmed, _file_rows), hostile.FILES)]
+        more_rows = [row for [row] in pool.map(partial(confirmed, _many_sites_rows), many_sites)]
     headings = [
         "File",
         "Slowest route",
@@ -137,6 +140,6 @@ def run():
         "Time growth",
         "Memory growth",
     ]
-    title = f"Worst case (a plain 500 KiB audit takes {min(references) * 1000:.0f} ms)"
+    title = f"Worst case (a plain 500 KiB audit takes {_reference() * 1000:.0f} ms)"
     more_headings = ["Call", "Slowest file", *headings[2:4]]
     return table(title, headings, rows) & table("Twenty hostile sites in one call", more_headings, more_rows)
