@@ -11,6 +11,8 @@ SAM := SAM_CLI_TELEMETRY=0 .tools/sam/bin/sam
 # Only deploy, key, revoke and usage may reach AWS. Everything else gets dummy keys and an endpoint where nothing listens.
 NO_AWS := AWS_EC2_METADATA_DISABLED=true AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test \
 	AWS_DEFAULT_REGION=us-east-1 AWS_ENDPOINT_URL=http://127.0.0.1:9
+# The tests start hundreds of programs. Without bytecode, each would compile all that it imports.
+WITH_BYTECODE := PYTHONDONTWRITEBYTECODE=
 
 LAYER := PYTHONPATH=layers/matcher:functions/api .tools/layer/bin/python
 SCRIPTS := SAM_OPTIONS="$$ARGS" PYTHONPATH=layers/matcher .tools/scripts/bin/python
@@ -29,7 +31,7 @@ site: .tools/layer/ready $(if $(strip $(API)),,node_modules/ready)
 
 # Some tests take axe-core, Pyodide and MCP's schemas from npm. Without npm they say so and skip.
 test: .tools/dev/ready .tools/layer/ready .tools/peers/ready .tools/clients/ready .tools/sam/ready .tools/emulator/ready .tools/scripts/ready $(if $(shell command -v npm),node_modules/ready)
-	$(DEV)/pytest --numprocesses $(WORKERS) $(ARGS)
+	$(WITH_BYTECODE) $(DEV)/pytest --numprocesses $(WORKERS) $(ARGS)
 
 lint: lint-python lint-js lint-template
 

@@ -39,6 +39,15 @@ def pytest_configure(config):
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as failed")
+    parser.addoption("--exhaustive", action="store_true", help="also run the slow cases that repeat a test")
+
+
+def pytest_collection_modifyitems(config, items):
+    """The folders with the longest files go first, so that no worker is left alone with one at the end."""
+    if not config.getoption("--exhaustive"):
+        config.hook.pytest_deselected(items=[one for one in items if one.get_closest_marker("exhaustive")])
+        items[:] = [one for one in items if not one.get_closest_marker("exhaustive")]
+    items.sort(key=lambda one: one.path.parent.name not in ("stack", "service", "browser"))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -20,14 +20,17 @@ from maycrawl_api.aws import cache
 from maycrawl_api.service import Service
 from tests.support import hostile
 from tests.support.api import Client
+from tests.support.cases import exhaustive
 from tests.support.data import WORDPRESS
 from tests.support.schema import validator
 from tests.support.site import redirect, reply
 
 LARGE = 500 * hostile.KIB
+_KINDS = (hostile.plain, hostile.long_runs, hostile.tiny_groups, hostile.invalid_bytes, hostile.settings)
+"""Many rules, long lines, many groups, text that grows in JSON, and many settings."""
 
 
-@pytest.mark.parametrize("make", [hostile.plain, *hostile.FILES])
+@pytest.mark.parametrize("make", [*_KINDS, *exhaustive(*(one for one in hostile.FILES if one not in _KINDS))])
 def test_hostile_files_get_bounded_replies_that_flag_what_they_leave_out(api, site, make):
     data = make(LARGE)
     site.pages |= {"/robots.txt": reply(data), "/llms.txt": reply(hostile.llms_txt(LARGE))}

@@ -5,6 +5,7 @@ import pytest
 import bill
 from maycrawl_keeper import spending_guard
 from maycrawl_stack.gateway import APIS
+from tests.support.cases import exhaustive
 from tests.support.data import ROOT
 from tests.support.honest_day import Day
 from tests.support.ledger import THROTTLE
@@ -35,7 +36,7 @@ def run(dollars, attack, flooded):
     return month
 
 
-@pytest.mark.parametrize("dollars", [1, 10])
+@pytest.mark.parametrize("dollars", [1, *exhaustive(10)])
 @pytest.mark.parametrize("attack", ATTACKS)
 def test_a_flood_of_the_public_address_stays_within_the_bill_and_never_shuts_out_a_key(attack, dollars):
     month = run(dollars, attack, ["public"])
@@ -45,8 +46,15 @@ def test_a_flood_of_the_public_address_stays_within_the_bill_and_never_shuts_out
     )
 
 
-@pytest.mark.parametrize("dollars", [1, 10])
-@pytest.mark.parametrize("attack", ["Oversized uploads", "All at once"])
+@pytest.mark.parametrize(
+    ("attack", "dollars"),
+    [
+        ("Oversized uploads", 1),
+        ("All at once", 1),
+        ("All at once", 10),
+        pytest.param("Oversized uploads", 10, marks=pytest.mark.exhaustive),
+    ],
+)
 def test_a_flood_of_both_addresses_stays_within_the_bill(attack, dollars):
     run(dollars, attack, APIS)
 

@@ -10,6 +10,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 import maycrawl
 from maycrawl import FixRefused, InvalidParameter, PolicySection, SitePolicy
 from tests.support import plain
+from tests.support.cases import exhaustive
 from tests.support.catalog import catalog_with
 from tests.support.data import real_files
 
@@ -184,7 +185,7 @@ SAVINGS = {
 }
 
 
-@pytest.mark.parametrize("saving", SAVINGS)
+@pytest.mark.parametrize("saving", ["as it is", *exhaustive("CRLF", "byte-order mark", "no last line end")])
 def test_on_real_files_a_second_run_changes_nothing_and_remove_restores_every_byte(saving):
     policy, applied, behind_cdn = SitePolicy(block=["ai-training"], allow=["ClaudeBot"]), 0, 0
     for name, data in real_files().items():
