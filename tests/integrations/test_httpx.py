@@ -74,6 +74,12 @@ def test_the_response_has_its_permission_and_the_site_sees_the_crawlers_name(sta
     assert [headers["user-agent"] for _, headers in site.requests] == [*["AcmeBot/1.0"] * 3, "AcmeBot/2.0"]
 
 
+@pytest.mark.parametrize(("kind", "use"), [("text/html", "refused"), ("text/plain", "unstated")])
+def test_the_permission_has_the_tags_of_a_page_that_was_read(start, site, kind, use):
+    site.pages["/"] = reply('<meta name="robots" content="noai">', Content_Type=kind)
+    assert start(site.url).result().extensions["maycrawl"].uses["ai-train"] == use
+
+
 def test_the_delay_holds_between_all_requests_even_after_one_fails(start, site):
     site.pages |= {"/robots.txt": reply(f"{CLOSED}Crawl-delay: 0.15"), "/1": b"", "/2": redirect("/3")}
     failed = [bool(one.exception(10)) for one in [start(f"{site.url}/{number}") for number in range(3)]]

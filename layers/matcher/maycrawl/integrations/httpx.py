@@ -2,20 +2,44 @@
 
 import asyncio
 import time
+from collections import UserDict
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from functools import partial
+from typing import Any, Generic, TypeVar, cast
 from weakref import WeakValueDictionary
 
 import httpx
 
 from .._base.errors import InvalidParameter
 from .._jobs.client.job import Client, visits_of
+from .._jobs.client.result import Permission
 from .._jobs.client.steps import run, run_async
 from .._jobs.client.visits import Pause, Visit
 from .._net.proxies import Proxies
 
 MAX_DELAY = 60
 Inner = TypeVar("Inner", httpx.BaseTransport, httpx.AsyncBaseTransport)
+
+
+class _Extensions(UserDict[str, Any]):
+    """A response's extensions. `maycrawl` is worked out when it is asked for, from all that has been read."""
+
+    def __init__(self, response: httpx.Response, permission: Callable[..., Permission]) -> None:
+        self._response, self._permission = response, permission
+        self.data = {**response.extensions, "maycrawl": None}
+
+    def __getitem__(self, name: str) -> Any:
+        if name == "maycrawl" and self.data[name] is None:
+            try:
+                self.data[name] = self._permission(self._response.headers, _html_of(self._response))
+            except httpx.ResponseNotRead:
+                return self._permission(self._response.headers)
+        return self.data[name]
+
+
+def _html_of(response: httpx.Response) -> str | None:
+    is_page = "html" in response.headers.get("Content-Type", "html").lower()
+    return response.text or None if is_page else None
 
 
 class _Polite(Generic[Inner]):
@@ -45,12 +69,9 @@ class _Polite(Generic[Inner]):
         return self._inner.get(proxy) or self._inner.setdefault(proxy, self._make(proxy=proxy))
 
     def _noted(self, visit: Visit, response: httpx.Response) -> httpx.Response:
-        headers = response.headers
-        self._visits.note_retry_after(visit, response.status_code, headers.get)
-        response.extensions = {
-            **response.extensions,
-            "maycrawl": self._visits.with_response(visit.permission, headers),
-        }
+        self._visits.note_retry_after(visit, response.status_code, response.headers.get)
+        permission = partial(self._visits.with_response, visit.permission)
+        response.extensions = cast(dict[str, Any], _Extensions(response, permission))
         return response
 
 
