@@ -23,7 +23,7 @@ from ._jobs.audit.result import Audit as Audit
 from ._jobs.audit.sources import audit_site as audit_site, audit_sites as audit_sites
 from ._jobs.check.job import check as check
 from ._jobs.check.result import Check as Check
-from ._jobs.check.sources import check_sites as check_sites
+from ._jobs.check.sources import check_sites as check_sites, with_tdmrep as with_tdmrep
 from ._jobs.client.job import Client as Client
 from ._jobs.client.result import Blocked as Blocked, Permission as Permission
 from ._jobs.crawlers.job import list_crawlers as list_crawlers

@@ -163,3 +163,13 @@ def test_the_stored_format_opens(tmp_path):
     for sample in ("client-folder-1", "client-tdmrep-1"):
         shutil.copytree(ROOT / "tests/data" / sample, tmp_path, dirs_exist_ok=True)
     assert client(folder=tmp_path, offline=True).may("https://example.com/").uses["ai-train"] == "refused"
+
+
+def test_a_check_of_training_by_one_sites_file_heeds_it(cli, site):
+    site.pages |= {"/robots.txt": reply(CLOSED), TDMREP: RESERVED}
+    line = f"check {site.url} --allow-private -a AcmeBot"
+    assert (cli(f"{line} /art")[0], site.paths) == (0, ["/robots.txt"])
+    assert (cli(f"{line} /art --use ai-train")[0], site.paths[1:]) == (1, SITE_FILES)
+    assert [cli(f"{line} {path} --use ai-train")[0] for path in ("/free", "/free/../a")] == [0, 3]
+    site.pages[TDMREP] = reply(status=503)
+    assert cli(f"{line} /free --use ai-train")[0] == 3

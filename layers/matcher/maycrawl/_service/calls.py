@@ -68,7 +68,7 @@ def check(options: Options, site_files: SiteFiles) -> Json:
     if site_files.reads_tdmrep:
         from .._jobs.check.sources import with_reservations
 
-        result = with_reservations(result, urls, site_files.origins(_new_call()))
+        result = with_reservations(result, site_files.origins(_new_call()))
     document = check_json(result, MAX_REPLY_BYTES)
     # Some clients send every field that is unset.
     if options.has("robots") and not options.file() and any(split_url(url)[0] for url in urls):

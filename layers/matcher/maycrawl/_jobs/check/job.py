@@ -5,6 +5,7 @@ from itertools import chain, islice
 
 from ..._base.arguments import url_texts
 from ..._base.budget import Budget
+from ..._base.listed import ListReading
 from ..._base.paths import split_url
 from ..._base.results import Doubt, Status, status_of
 from ..._base.values import DEFAULT_USER_AGENT, Question
@@ -70,7 +71,7 @@ def check(
 
 def summed_up(
     rulings: Iterable[tuple[str, Ruling]],
-    urls: Urls,
+    urls: Urls | ListReading,
     question: Question,
     use: str | None,
     robots: Robots | None = None,
@@ -101,7 +102,7 @@ def summed_up(
         status=status_of(refused or tally.urls(lambda one: one.status == Status.FOUND), doubts),
         doubts=doubts,
         notes=urls.notes,
-        _asked=question.user_agents,
+        _question=question,
         _shared_doubts=shared,
         _list_doubts=urls.doubts,
         _rows=rows,

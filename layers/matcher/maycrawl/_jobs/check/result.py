@@ -6,7 +6,7 @@ from functools import partial
 
 from ..._base.listed import ListReading, listed_in
 from ..._base.results import Doubt, Gate, Status
-from ..._base.values import RobotsWarning, Verdict
+from ..._base.values import Question, RobotsWarning, Verdict
 from ..._lint import capped, is_doubt
 from ..._robots import Robots, inspection_of
 from ..client.panel import Ruling
@@ -41,7 +41,7 @@ class Check(Gate):
     """A block that only an outage causes is no finding."""
     doubts: tuple[Doubt, ...]
     notes: tuple[str, ...]
-    _asked: tuple[str, ...] = field(repr=False)
+    _question: Question = field(repr=False)
     _shared_doubts: tuple[Doubt, ...] = field(repr=False)
     """Those about the question and the list, which no row has by itself."""
     _list_doubts: tuple[Doubt, ...] = field(repr=False)
@@ -65,7 +65,8 @@ class Check(Gate):
         """The same verdict with its group and the dialects that disagree. None where no one file rules."""
         if not self.robots or one.state == "other-origin":
             return None
-        return self.robots.check(one.url, self._asked[self.user_agents.index(one.user_agent)], self.dialect)
+        asked = self._question.user_agents[self.user_agents.index(one.user_agent)]
+        return self.robots.check(one.url, asked, self.dialect)
 
     def set_apart(self) -> Iterator[str]:
         """The URLs that were not checked, because the one file does not govern them."""

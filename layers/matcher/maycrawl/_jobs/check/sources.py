@@ -7,10 +7,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from concurrent.futures import wait
 from functools import lru_cache, partial
+from itertools import starmap
 
 from ..._base.addresses import request_of
 from ..._base.budget import Budget
 from ..._base.errors import MaycrawlError
+from ..._base.listed import ListReading
 from ..._base.paths import split_url
 from ..._base.values import DEFAULT_USER_AGENT, Question
 from ..._core.document import Document
@@ -24,7 +26,7 @@ from ..client.reservations import Addition
 from ..client.sources import Sources
 from ..page.tdmrep import TDMREP
 from .job import summed_up
-from .question import Urls, WholeUrls, user_agents_in
+from .question import WholeUrls, user_agents_in
 from .result import Check
 from .work import matching_steps, paid_for, reading_steps, refusing_too_much
 
@@ -70,19 +72,30 @@ def check_origins(
         return summed_up(paid_for(_rulings(judges.cases(listed)), budget), given, question, use)
 
 
-def with_reservations(found: Check, urls: Iterable[str], origins: Origins) -> Check:
-    """A check of `urls` by one file. If that is a site's, its tdmrep.json now counts too."""
+def with_tdmrep(found: Check, *, allow_private: bool = False) -> Check:
+    """A check by a site's robots.txt, with what that site's tdmrep.json says about training.
+
+    That file is fetched. A check by a file on disk, or of many sites, comes back as it is.
+    """
+    if not (found.robots and (served := found.robots.source)):
+        return found
+    fetches = {**from_sites(allow_private, time.time), ROBOTS: lambda _: served}
+    return with_reservations(found, Origins(Sources(fetches, None, time.time)))
+
+
+def with_reservations(found: Check, origins: Origins) -> Check:
     if not (found.robots and found.robots.source):
         return found
     [site] = Judges(origins, found.user_agents, {}, True).cases([found.robots.source.url])
+    amended = lru_cache(maxsize=1024)(_amended)
 
-    def amended(url: str, ruling: Ruling) -> tuple[str, Ruling]:
+    def reserved(url: str, ruling: Ruling) -> tuple[str, Ruling]:
         addition = None if ruling.is_set_apart else site.reservations.addition(split_url(url)[1])
-        return url, _amended(ruling, addition) if addition else ruling
+        return url, amended(ruling, addition) if addition else ruling
 
-    given, question = Urls(urls), Question(user_agents=found._asked)
-    rulings = (amended(url, ruling) for url, (_, ruling) in zip(given, found._rows, strict=True))
-    return summed_up(rulings, given, question, found.use, found.robots, found.dialect)
+    given = ListReading(found._list_doubts, found.notes)
+    rulings = starmap(reserved, found._rows)
+    return summed_up(rulings, given, found._question, found.use, found.robots, found.dialect)
 
 
 def _amended(ruling: Ruling, addition: Addition) -> Ruling:
