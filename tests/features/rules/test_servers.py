@@ -245,6 +245,24 @@ def test_a_plain_return_shows_only_a_static_page_that_keeps_the_status(own, is_s
     assert (reply.split()[1], b"content" in reply) == (b"403", is_shown)
 
 
+@pytest.mark.parametrize("kind", ["nginx", "apache"])
+def test_no_cache_may_keep_a_refusal(kind):
+    text, files = maycrawl.server_rules(WORDPRESS, kind, "GPTBot").text, {"a": "content"}
+    with (
+        servers.nginx(servers.nginx_lines(text), text, files)
+        if kind == "nginx"
+        else servers.apache(text, files=files, modules=("alias", "headers"))
+    ) as server:
+        replies = [server.reply(path, {"User-Agent": "GPTBot"}) for path in ("/wp-admin/", "/a")]
+    assert [b"Cache-Control: no-store" in one for one in replies] == [True, False]
+
+
+def test_nginx_does_not_let_one_sites_rules_replace_anothers():
+    first, second = (maycrawl.server_rules(one, "nginx", "GPTBot").text for one in (CLOSED, WORDPRESS))
+    with pytest.raises(AssertionError, match="rename_for_second_site"), servers.nginx(outer=first + second):
+        pass
+
+
 @pytest.mark.parametrize("length", [5, 50, 200])
 def test_nginx_loads_the_rules_below_other_maps(length):
     name = "L" * length + "Bot"

@@ -13,6 +13,12 @@ _ENGINE = Engine("Apache", backtracks=True, longest=8000, end=r"\x20")
 _HEADER = "req_novary('User-Agent')"
 """HTTP_USER_AGENT would add Vary to every reply, which spoils caches."""
 _UP_TO_THE_TARGET = r"^\S++\x20++(?:[A-Za-z]++://[^/\x20]*+)?+"
+_NOT_CACHED = (
+    "<IfModule mod_headers.c>",
+    '  Header always set Cache-Control no-store "expr=%{REQUEST_STATUS} == 403"',
+    "</IfModule>",
+)
+"""A cache in front would give the refusal to browsers too."""
 _INSTRUCTIONS = """\
 Where: inside the site's <VirtualHost>, or at the top of the .htaccess file in its root folder.
   A virtual host is faster. It needs Apache 2.4.26 or later, with mod_alias.
@@ -26,6 +32,7 @@ def _write(plan: Plan) -> Iterator[str]:
         found = " || ".join(f"{_HEADER} =~ m#{one}#i" for one in finders(plan))
         yield f'<If "{_HEADER} =~ m#{screen(cohort.names)}#i">'
         yield f'  <If "({found}) && $1 =~ m#{exactly(cohort.names)}#i">'
+        yield from (f"    {line}" for line in _NOT_CACHED)
         for number, step in enumerate(steps(cohort, _ENGINE)):
             section = "ElseIf" if number else "If"
             yield f'    <{section} "%{{THE_REQUEST}} =~ m#{_UP_TO_THE_TARGET}{step.expression}#">'
