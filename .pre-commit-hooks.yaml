@@ -7,7 +7,7 @@
 
 - id: maycrawl-audit
   name: Check who robots.txt lets in
-  description: Fails when an expectation, given in args, is missed.
+  description: Fails when an expectation in args or in the configuration is missed.
   entry: maycrawl audit --brief
   language: python
   files: (^|/)(robots\.txt|maycrawl\.toml|pyproject\.toml)$

@@ -58,8 +58,8 @@ def audit_sites(
 
     `sites` are never read as files. `sources` come first, and may also be files, as for `load`. Without a
     `path`, the page in each address is tested, or `/`. `keep_audits=False` keeps only each row's summary,
-    which saves memory. `on_progress` hears how many are done, and of how many. Without `expect`, the
-    expectations are those of `config`, which is as for `lint_sources`.
+    which saves memory. `on_progress` hears how many are done, and of how many. `config` is as for
+    `lint_sources`. For a file, `expect` adds to its expectations. For a site, it replaces them.
     """
     expect, given, listed = read_expectations(expect), list(texts(sources, "sources")), Intake(sites, "sites")
     everything, done = [*given, *listed], count(1)
@@ -67,7 +67,13 @@ def audit_sites(
 
     @cache
     def expected_of(source: str) -> Expectations:
-        return expect or read_expectations(config_of(config, source).expect)
+        if expect and source == "-":  # The working folder's configuration may be another site's.
+            return expect
+        stated, overruled = (
+            read_expectations(config_of(config, source).expect),
+            {one.target.lower() for one in expect},
+        )
+        return (*(one for one in stated if one.target.lower() not in overruled), *expect)
 
     def job(source: str) -> SiteRow:
         if source in given and not is_site(source):
