@@ -2,6 +2,8 @@
 
 from datetime import UTC, datetime
 
+import pytest
+
 import maycrawl
 from maycrawl._catalog import unconfirmed
 from maycrawl._jobs.diff.text import to_text
@@ -61,3 +63,35 @@ def test_a_diff_tells_of_a_missing_side_and_of_settings():
     assert "The old file, https://a.test/robots.txt, is missing." in text
     assert '"Host: a.test" (the preferred host' in text
     assert '"Clean-param: ref" (query parameters' in text
+
+
+def test_one_for_whom_a_part_was_closed_already_is_no_exception():
+    old = "User-agent: Googlebot\nDisallow: /a/\n\nUser-agent: Foo\nAllow: /\n\nUser-agent: *\n"
+    effect = maycrawl.diff(f"{old}Disallow:\n", f"{old}Disallow: /a/\n").effect
+    assert ("except" in effect, "Googlebot" in effect.partition("except")[2]) == (True, False)
+
+
+def test_crawlers_that_gain_most_of_the_site_are_told_apart_from_those_that_gain_a_part():
+    own = "User-agent: GPTBot\nDisallow: /\n\nUser-agent: CCBot\nDisallow: /paid/\nDisallow: /wp-admin/\n\n"
+    assert maycrawl.diff(own + WORDPRESS, WORDPRESS).effect.startswith(
+        "This opens most of the site to GPTBot. This opens part of the site, such as /paid/, to CCBot."
+    )
+
+
+@pytest.mark.parametrize(
+    ("added", "deed"),
+    [
+        ("Sitemap: https://a.test/s.xml", "adds the sitemap https://a.test/s.xml"),
+        ("Crawl-delay: 5", "sets the crawl delay to 5 s"),
+        ("Content-Signal: ai-train=no", 'adds "Content-Signal: ai-train=no"'),
+        ("User-agent: __usage_ai-training\nAllow: /a", "adds consent to AI training on /a"),
+        (
+            "User-agent: __usage_ai-training\nDisallow: /",
+            "tells all AI companies that you object to training",
+        ),
+    ],
+)
+def test_a_setting_is_told_by_what_it_is(added, deed):
+    assert (
+        maycrawl.diff(SHUT, f"{SHUT}{added}\n").effect == f"No crawler's access changes. The change {deed}."
+    )

@@ -8,7 +8,7 @@ from .._base.budget import Undecided
 from .._base.octets import excerpt, readable
 from .._base.values import MAX_USER_AGENT_LENGTH
 from .._base.wording import listed
-from .._catalog import PREFERENCE_PREFIX
+from .._catalog import PREFERENCE_PREFIX, TRAINING_PREFERENCE
 from .._core.agents import Agent, identify
 from .._core.dialects import RFC9309
 from .._core.dialects.dialect import strict_line
@@ -53,6 +53,9 @@ class SettingChange:
         stated, verb = excerpt(self.before or self.after or "", 300), "removed" if self.before else "added"
         if self.kind == "sitemap":
             return f"The sitemap {stated} is {verb}."
+        if self.user_agents == (TRAINING_PREFERENCE,):
+            stand = "objection" if stated.startswith("Disallow") else "consent"
+            return f'The {stand} to AI training "{stated}" is {verb}, in the {TRAINING_PREFERENCE} group.'
         meaning = _MEANINGS.get(stated.partition(":")[0])
         return f'The {self.kind} "{stated}"{f" ({meaning})" if meaning else ""} is {verb}{audience}.'
 

@@ -1,15 +1,17 @@
 """Changes as a person reads them: one entry for each cause, with its crawlers grouped by purpose."""
 
 from bisect import bisect
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from ..._base.budget import Budget
+from ..._base.octets import excerpt
 from ..._base.values import Rule
 from ..._base.wording import counted, listed, quoted
-from ..._catalog import MAJOR_SEARCH, TRAINING_PREFERENCE, by_token, major_first, purpose_of, select
+from ..._catalog import MAJOR_SEARCH, by_token, major_first, purpose_of, select
 from ..._catalog.who import who
 from ..._core.agents import identify
 from ..._core.document import Document
@@ -17,15 +19,9 @@ from ..._core.matcher import RuleSet
 from ..._proof.access import Surveyor
 from ..._proof.changes import Change, everyone
 from ..._proof.reasoning import EVERY_PATH, WORK_BUDGET, Reasoner
-from ..._proof.settings import SettingChange
 
 _EXAMPLES_TOLD = 3
 _COMPANIONS_ASKED = 5
-_SETTINGS = {
-    "preference": "what you ask of those who use your pages",
-    "sitemap": "the sitemaps",
-    "crawl-delay": "the crawl delay",
-}
 _KINDS_OF_CRAWLER = {
     "ai-training": "AI training crawler",
     "ai-search": "AI search crawler",
@@ -50,7 +46,7 @@ class Effect:
     cause: str
     text: str
     gist: str = ""
-    """This and all effects like it, for all their crawlers, in one plain sentence."""
+    """This and all effects like it, for all their crawlers, in plain words."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,39 +118,20 @@ def by_cause(old: Document, new: Document, changes: Iterable[Change]) -> tuple[A
         return _Cause(allowed, False, f"{_cited(before)} of the old file is gone")
 
     found: dict[_Cause, tuple[dict[str, None], dict[str, None]]] = {}
+    examples: _Examples = defaultdict(dict)
     for change in changes:
         alike: dict[tuple[str, str | None], list[str]] = {}
         for name in change.user_agents:
             alike.setdefault(situation(name, change.dialect), []).append(name)
         for key, names in alike.items():
-            crawlers, paths = found.setdefault(cause(change, names[0], *key), ({}, {}))
+            one = cause(change, names[0], *key)
+            for name in names:
+                examples[one.allowed, one.everywhere].setdefault(name, change.path)
+            crawlers, paths = found.setdefault(one, ({}, {}))
             crawlers |= dict.fromkeys(names)
             paths[change.path] = None
 
-    @cache
-    def gist(allowed: bool, everywhere: bool) -> str:
-        alike = [found[one] for one in found if (one.allowed, one.everywhere) == (allowed, everywhere)]
-        names = dict.fromkeys(name for crawlers, _ in alike for name in crawlers)
-
-        def exceptions() -> list[str]:
-            """One that was wholly blocked already is no exception to a block."""
-            level = "open" if allowed else "blocked"
-            others = (name for name in everyone(old, new) if name not in names)
-            return [
-                name for name in others if not (everywhere and surveyor.access(identify(name)).level == level)
-            ]
-
-        them = _all_but(exceptions()) if "*" in names else whom(list(names))
-        if everywhere:
-            return f"This {'opens the whole site to' if allowed else 'blocks the whole site for'} {them}."
-        if all(
-            "/" in paths and _flips_ordinary_pages(old, new, next(iter(crawlers)))
-            for crawlers, paths in alike
-        ):
-            return f"This {'opens' if allowed else 'closes'} most of the site to {them}."
-        example = listed([next(iter(alike[0][1]))], width=60)
-        return f"This {'opens' if allowed else 'closes'} part of the site, such as {example}, to {them}."
-
+    gist = cache(_Gists(old, new, surveyor, examples).of)
     audiences: dict[frozenset[str], tuple[tuple[str, ...], list[Effect]]] = {}
     for one, (crawlers, paths) in found.items():
         effect = _effect(one, tuple(paths), "*" in crawlers, gist(one.allowed, one.everywhere))
@@ -162,9 +139,53 @@ def by_cause(old: Document, new: Document, changes: Iterable[Change]) -> tuple[A
     return tuple(Affected(names, who(names), tuple(effects)) for names, effects in audiences.values())
 
 
-def _flips_ordinary_pages(old: Document, new: Document, name: str) -> bool:
-    agent, paths = identify(name), ("/", Reasoner(old, new).general_path(EVERY_PATH))
-    return all(old.allows(agent, path)[0] != new.allows(agent, path)[0] for path in paths)
+_Examples = dict[tuple[bool, bool], dict[str, str]]
+"""By what paths become and whether the whole site does: each such crawler, and a path that changes."""
+
+
+class _Gists:
+    """All the changes of one direction, in a sentence for each extent."""
+
+    def __init__(self, old: Document, new: Document, surveyor: Surveyor, examples: _Examples) -> None:
+        self._old, self._new, self._surveyor, self._examples = old, new, surveyor, examples
+        self._match = cache(RuleSet.match)
+
+    def of(self, allowed: bool, everywhere: bool) -> str:
+        examples = self._examples[allowed, everywhere]
+        if everywhere:
+            level = "open" if allowed else "blocked"
+            them = self._whom(
+                list(examples), lambda name: self._surveyor.access(identify(name)).level == level
+            )
+            return f"This {'opens the whole site to' if allowed else 'blocks the whole site for'} {them}."
+        ordinary = Reasoner(self._old, self._new).general_path(EVERY_PATH)
+        by_extent: dict[bool, list[str]] = {True: [], False: []}
+        for name in examples:
+            by_extent[all(self._becomes(allowed, path, name) for path in ("/", ordinary))].append(name)
+        sentences = []
+        for is_most, names in by_extent.items():
+            if names:
+                path = ordinary if is_most else examples["*" if "*" in names else names[0]]
+                what = "most of the site" if is_most else f"part of the site, such as {excerpt(path, 60)},"
+                them = self._whom(names, partial(self._is_now, allowed, path))
+                sentences.append(f"This {'opens' if allowed else 'closes'} {what} to {them}.")
+        return " ".join(sentences)
+
+    def _is_now(self, allowed: bool, path: str, name: str) -> bool:
+        return self._new.allows(identify(name), path, self._match)[0] == allowed
+
+    def _becomes(self, allowed: bool, path: str, name: str) -> bool:
+        was = self._old.allows(identify(name), path, self._match)[0]
+        return was != allowed and self._is_now(allowed, path, name)
+
+    def _whom(self, names: list[str], is_so: Callable[[str], bool]) -> str:
+        """A crawler for which it was so already is no exception."""
+        if "*" not in names:
+            return whom(names)
+        told = set(names)
+        return _all_but(
+            [name for name in everyone(self._old, self._new) if not (name in told or is_so(name))]
+        )
 
 
 def _cited(rule: Rule) -> str:
@@ -182,42 +203,6 @@ def _effect(cause: _Cause, paths: tuple[str, ...], is_general: bool, gist: str) 
         )
     text += f": {cause.text}." if cause.text else "."
     return Effect(cause.allowed, cause.everywhere, paths, cause.text, text, gist)
-
-
-def effect_in_words(
-    summary: Sequence[Affected], settings: Sequence[SettingChange], complete: bool, is_sure: bool = True
-) -> str:
-    """What an edit does, for someone who will read no list of names."""
-    sentences = list(dict.fromkeys(effect.gist for affected in summary for effect in affected.effects))
-    touched = {name for affected in summary for name in affected.user_agents}
-    if not complete:
-        sentences.append("There were too many changes to work through, so there may be more.")
-    elif not summary:
-        sentences.append("No crawler's access changes" + ("." if is_sure else " in what could be read."))
-    elif touched.isdisjoint(select("search")):
-        sentences.append("Googlebot and the other search crawlers keep the access that they had.")
-    return " ".join(
-        [*sentences, *_settings_in_words(settings, "The change also" if summary else "The change")]
-    )
-
-
-def _settings_in_words(settings: Sequence[SettingChange], opening: str) -> Iterator[str]:
-    if signal := _general_signal(settings):
-        yield f"{opening} {signal}."
-    others = (one for one in settings if not (signal and one.kind == "preference"))
-    if kinds := dict.fromkeys(_SETTINGS.get(one.kind, "other settings") for one in others):
-        yield f"{'It also' if signal else opening} changes {listed(list(kinds), width=60)}."
-
-
-def _general_signal(settings: Sequence[SettingChange]) -> str | None:
-    """Where the only preference that changes is the objection to training on the whole site."""
-    changed = {(one.before, one.after, one.user_agents) for one in settings if one.kind == "preference"}
-    usage = (TRAINING_PREFERENCE,)
-    if changed == {(None, "Disallow: /", usage)}:
-        return "tells all AI companies that you object to training"
-    if changed == {("Disallow: /", None, usage)}:
-        return "takes out your general objection to AI training"
-    return None
 
 
 def _all_but(spared: list[str]) -> str:

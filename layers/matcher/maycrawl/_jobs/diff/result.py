@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from ..._base.results import Doubt, Status, status_of
 from ..._proof.changes import Change
 from ..._proof.settings import SettingChange
-from .causes import Affected, effect_in_words
+from .causes import Affected
+from .effect import effect_in_words
 
 
 @dataclass(frozen=True, slots=True)

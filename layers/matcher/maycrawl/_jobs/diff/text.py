@@ -9,7 +9,7 @@ from ..._base.escaping import markdown
 from ..._base.wording import counted, printable
 from .result import Changes, Diff, Impact
 
-_PAGES_LISTED = 20
+PAGES_LISTED = 20
 
 
 class TextLine(NamedTuple):
@@ -19,8 +19,7 @@ class TextLine(NamedTuple):
 
 
 def change_lines(result: Changes) -> Iterator[TextLine]:
-    if result.summary:
-        yield TextLine(result.effect)
+    """The details, which follow the effect."""
     for affected in result.summary:
         yield from (TextLine(line, 0, "heading") for line in affected.who)
         yield from (
@@ -31,19 +30,19 @@ def change_lines(result: Changes) -> Iterator[TextLine]:
         yield from (TextLine(other.text, 1) for other in result.other_changes)
 
 
-def diff_lines(diff: Diff) -> Iterator[TextLine]:
-    yield from (TextLine(note, 0, "warning") for note in diff.notes)
-    yield from (TextLine(f"Not sure: {doubt.message}", 0, "warning") for doubt in diff.doubts)
+def diff_lines(diff: Diff, pages_listed: int | None = PAGES_LISTED) -> Iterator[TextLine]:
     if diff.equivalent:
         yield TextLine("Equivalent: no crawler's access changes on any path.", 0, "allowed")
-    elif not diff.changes:
+    else:
         yield TextLine(diff.effect)
+    yield from (TextLine(f"Not sure: {doubt.message}", 0, "warning") for doubt in diff.doubts)
+    yield from (TextLine(note, 0, "warning") for note in diff.notes)
     yield from change_lines(diff)
     if diff.pages is not None:
-        yield from _impact_lines(diff.pages)
+        yield from _impact_lines(diff.pages, pages_listed)
 
 
-def _impact_lines(impact: Impact) -> Iterator[TextLine]:
+def _impact_lines(impact: Impact, pages_listed: int | None) -> Iterator[TextLine]:
     pages = counted(impact.checked, "page")
     yield TextLine(
         f"Of {pages}, the edit closes {impact.closed:,} and opens {impact.opened:,}.", 0, "heading"
@@ -52,9 +51,10 @@ def _impact_lines(impact: Impact) -> Iterator[TextLine]:
         verb = "opened" if change.allowed else "closed"
         tone: Literal["allowed", "blocked"] = "allowed" if change.allowed else "blocked"
         yield TextLine(f"{len(change.urls):,} {verb} for {'; '.join(change.who)}", 0, tone)
-        yield from (TextLine(url, 1) for url in change.urls[:_PAGES_LISTED])
-        if len(change.urls) > _PAGES_LISTED:
-            yield TextLine(f"and {len(change.urls) - _PAGES_LISTED:,} more, which --json lists", 1)
+        urls = change.urls[:pages_listed]
+        yield from (TextLine(url, 1) for url in urls)
+        if len(change.urls) > len(urls):
+            yield TextLine(f"and {len(change.urls) - len(urls):,} more, which --json lists", 1)
 
 
 def to_text(diff: Diff) -> str:
