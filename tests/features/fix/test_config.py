@@ -34,7 +34,7 @@ def test_the_configuration_file(cli, file, name, heading):
     )
     (file.parent / name).write_text(heading + settings)
     assert [cli("lint -", FAULTY)[0], cli("lint -", STAGING)[0]] == [0, 1]
-    assert [cli("audit robots.txt")[0], cli("audit robots.txt --expect search=allowed")[0]] == [1, 0]
+    assert [cli("audit robots.txt")[0], cli("audit - --expect search=allowed")[0]] == [1, 0]
     assert cli("audit -", STAGING + "Allow: /ads.txt\n")[0] == 0
 
 
@@ -53,10 +53,26 @@ def test_settings_in_nearly_the_right_place_are_an_error(cli, file, name, text):
     assert name in err
 
 
-def test_audit_says_that_it_does_not_check_a_policy(cli, file):
+def test_audit_tells_of_a_policy_only_until_it_is_applied(cli, file):
     (file.parent / "maycrawl.toml").write_text('[policy]\nblock = ["GPTBot"]\n')
-    assert "fix --check" in cli(f"audit {file.name}")[2]
-    assert "fix --check" not in cli(f"audit {file.name} --expect search=let-in")[2]
+    assert "does not follow the [policy]" in cli(f"audit {file.name}")[2]
+    cli(f"fix {file.name} --write")
+    assert "[policy]" not in cli(f"audit {file.name}")[2]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        ("robots.txt --expect Googlebot=let-in", 1),
+        ("robots.txt --expect ai-training=let-in", 0),
+        ("- --expect Googlebot=let-in", 0),
+    ],
+)
+def test_an_expectation_in_an_option_adds_to_those_of_the_files_own_configuration(
+    cli, file, arguments, status
+):
+    (file.parent / "maycrawl.toml").write_text('expect = ["ai-training=closed"]\n')
+    assert cli(f"audit {arguments}", file.read_text())[0] == status
 
 
 @pytest.fixture

@@ -101,7 +101,7 @@ def test_nothing_is_allowed_when_googlebot_is_shut_out():
 def test_crawlers_that_fell_back_keep_their_old_rules():
     result = maycrawl.fix(STAR, block="Googlebot")
     assert access(result.data) == access(STAR) | {"Googlebot": "blocked"}
-    assert any("Applebot" in note for note in result.notes)
+    assert any("Applebot" in note for note in result.background)
 
 
 def test_notes_name_the_fetchers_that_may_ignore_the_block():

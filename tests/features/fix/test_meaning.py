@@ -22,7 +22,7 @@ def test_reported_names_are_blocked_by_default_and_marked():
     text = maycrawl.fix(CLOSED, "ai-training").text
     assert text.index("GPTBot") < text.index("# Reported by third parties") < text.index("Bytespider")
     fewer = maycrawl.fix(CLOSED, "ai-training", include_unconfirmed=False)
-    assert ("Bytespider" in fewer.text, "leaves out unconfirmed names" in " ".join(fewer.notes)) == (
+    assert ("Bytespider" in fewer.text, "leaves out unconfirmed names" in " ".join(fewer.background)) == (
         False,
         True,
     )
@@ -90,7 +90,7 @@ def test_an_allow_holds_for_the_signals_and_the_testing_tool(rule, signal):
     for name in ("Googlebot", "Google-InspectionTool", "bingbot"):
         assert robots.allowed("/", name)
         assert [use(robots, "/", name, what) for what in ("search", "ai-train")] == ["unstated", "refused"]
-    assert any("A signal would refuse Googlebot" in note for note in result.notes)
+    assert any("A signal would refuse Googlebot" in note for note in result.background)
 
 
 def test_the_testing_tool_can_still_be_blocked_by_its_name():

@@ -42,8 +42,9 @@ def test_search_can_be_let_into_a_site_that_shuts_out_googlebot():
 
 
 def test_notes_tell_what_a_block_costs_and_misses():
-    notes = " ".join(maycrawl.fix("", block="ai-training").notes)
-    assert ("grounding" in notes, "Bytespider" in notes) == (True, True)
+    first = maycrawl.fix("", block="ai-training")
+    assert ("grounding" in " ".join(first.notes), "Bytespider" in " ".join(first.background)) == (True, True)
+    assert maycrawl.fix(first.data, block="AhrefsBot").notes == ()
 
 
 def test_a_signal_reaches_every_group_that_lets_a_crawler_in():

@@ -97,7 +97,7 @@ def test_sarif_gives_a_fetched_file_a_path(cli, site):
 def test_lint(cli):
     assert cli("lint robots.txt")[:2] == (0, "robots.txt: no problems found.\n")
     status, out, _ = cli("lint -", "User-agent: *\nDisallow: admin\n")
-    assert (status, out.startswith("<stdin>:2: error [path-without-slash]")) == (1, True)
+    assert (status, out.startswith("<stdin>: 1 error.\n<stdin>:2: error [path-without-slash]")) == (1, True)
     assert [cli(f"lint - {flag}", "User-agent: *\nDisallow: /\n")[0] for flag in ("", "--strict")] == [0, 1]
 
 

@@ -88,8 +88,9 @@ def test_the_live_command(cli, site):
         0,
         "Live: the site serves the new file.\n",
     )
-    status, out, _ = cli(f"live {site.url} - --allow-private", NEW)
-    assert (status, "  - User-agent: GPTBot\n" in out) == (1, True)
+    for option, is_listed in (("", False), ("--verbose", True)):
+        status, out, _ = cli(f"live {site.url} - --allow-private {option}", NEW)
+        assert (status, out.startswith("Not yet"), "  - User-agent: GPTBot\n" in out) == (1, True, is_listed)
 
 
 @pytest.mark.parametrize(

@@ -92,7 +92,8 @@ def test_requests_without_a_time_to_the_second_show_nothing(time):
 def test_each_output_has_the_rates(cli, file):
     file.write_text("User-agent: *\nCrawl-delay: 5\n")
     text, table, document = (
-        cli(f"logs robots.txt - --format {form}", combined() * 3)[1] for form in ("text", "csv", "json")
+        cli(f"logs robots.txt - --format {form} --verbose", combined() * 3)[1]
+        for form in ("text", "csv", "json")
     )
     assert "3 at 2026-01-02 03:04" in text
     assert "GPTBot did not keep its Crawl-delay of 5 s: 2 requests came too soon." in text

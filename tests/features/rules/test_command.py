@@ -73,7 +73,8 @@ def test_the_policy_gives_the_crawlers_unless_some_are_named(cli, file):
 def test_control_tokens_are_left_out_and_search_brings_a_warning(cli):
     status, out, err = cli("rules robots.txt --for nginx -a Google-Extended,GPTBot")
     assert (status, "Warning" in err) == (0, False)
-    assert "Google-Extended is left out" in err
+    assert err.startswith("These rules answer 403 to GPTBot,")
+    assert "Google-Extended is left out" in cli("rules robots.txt --for nginx -a Google-Extended")[2]
     assert "Google-Extended is left out" in out
     assert "Warning: Googlebot is refused" in cli("rules robots.txt --for nginx -a Googlebot")[2]
     assert "link previews" in maycrawl.server_rules(CLOSED, "nginx", "preview").risk

@@ -880,8 +880,10 @@ export interface components {
             changed: boolean;
             /** @description What the new file's block records. Null where it has none. */
             policy: components["schemas"]["Policy"] | null;
-            /** @description What the owner should know about the edit. */
+            /** @description What the owner has to weigh, or still to do. */
             notes: string[];
+            /** @description Why the new file looks as it does. */
+            background: string[];
             /** @description Crawlers that were to be allowed and are not. A note says why. */
             unmet: string[];
             /** @description Whatever could make this answer wrong. It is empty when the answer is sure. */

@@ -1,5 +1,6 @@
 """Deciding which names get a group in the block, with which lines, and which leave their own groups."""
 
+from collections.abc import Iterable
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -64,6 +65,9 @@ class Plan:
         self._decide_objection()
         self._pin_those_that_fall_back()
         self._drop_needless_groups()
+
+    def spellings_of(self, tokens: Iterable[str]) -> list[str]:
+        return list(map(self.spelling, tokens))
 
     def spelling(self, token: str) -> str:
         return self.request.spellings.get(token) or by_token()[token].token

@@ -10,13 +10,13 @@ import maycrawl
 from maycrawl import Batch, Failure, SiteRow, Status
 
 from .._base.batches import with_unread
-from .._io.config import Config, Configs, config_of
+from .._io.config import Configs, config_of
 from .._io.sources import label
 from .._jobs.audit.document import site_json
 from .._jobs.audit.html import sites_html
 from .._jobs.audit.tables import rows_of, sites_markdown, write_sites
-from .audit_table import say_audit
-from .formats import AsJson, Writers, chosen_writer, format_option
+from .audit_table import Detail, say_audit
+from .formats import AsJson, Writers, chosen_writer, format_option, verbose_option
 from .options import (
     SOURCE_HELP,
     AllowPrivate,
@@ -29,14 +29,14 @@ from .options import (
     option,
     refuse_stdin_twice,
 )
-from .terminal import complain, progress, say, say_doubts, say_json, say_notes, whole_output
+from .terminal import complain, progress, say, say_doubts, say_hint, say_json, say_notes, whole_output
 
 
 class _Shown(NamedTuple):
     sites: Batch[SiteRow | Failure]
     is_single: bool
     """One source was typed, so its error is the command's, and its JSON is no list."""
-    brief: bool
+    detail: Detail
     path: str | None
 
 
@@ -49,7 +49,11 @@ def _text(shown: _Shown) -> None:
             say((_titled(one.source, one.name), "bold"), ": not checked.")
             complain(f"{one.source}: {one.error}" if one.source else str(one.error))
         elif one.audit is not None:
-            say_audit(_titled(label(one.source, one.audit.robots), one.name), one.audit, shown.brief)
+            say_audit(_titled(label(one.source, one.audit.robots), one.name), one.audit, shown.detail)
+    if shown.detail == "usual" and any(
+        one.audit.robots.readable for one in _audited(shown.sites) if one.audit is not None
+    ):
+        say_hint("--verbose lists every crawler, with the line that decides for it.")
 
 
 def _json(shown: _Shown) -> None:
@@ -96,7 +100,10 @@ def audit(
             "allowed (the path). NAME=any makes an exception.",
         ),
     ] = None,
-    brief: Annotated[bool, typer.Option("--brief", help="Leave out the table.")] = False,
+    brief: Annotated[
+        bool, typer.Option("--brief", help="Leave out the usage preferences and llms.txt.")
+    ] = False,
+    verbose: Annotated[bool, verbose_option("every crawler, with the line that decides for it")] = False,
     output: Annotated[str | None, format_option(*_WRITERS)] = None,
     as_json: AsJson = False,
     config: ConfigFile = None,
@@ -117,17 +124,24 @@ def audit(
             on_progress=on_progress,
             allow_private=allow_private,
         )
-    write(_Shown(sites, len(sites) == 1 and not site_files, brief or bool(site_files), path))
+    detail: Detail = "verbose" if verbose else "brief" if brief or site_files else "usual"
+    write(_Shown(sites, len(sites) == 1 and not site_files, detail, path))
     say_notes(sites.notes)
-    if not expect and any(one.policy and not one.expect for one in _configs_read(settings, sites, sources)):
-        say_notes(["Nothing was expected. An audit does not read [policy], but fix --check does."])
+    say_notes(_policies_not_applied(settings, sites))
     say_doubts(sites.list_doubts)
     return sites.status
 
 
-def _configs_read(settings: Configs, sites: Batch[SiteRow | Failure], sources: list[str]) -> Iterator[Config]:
-    read = {one.source if one.source in sources else "-" for one in sites if not isinstance(one, Failure)}
-    return (config_of(settings, source) for source in read)
+def _audited(sites: Batch[SiteRow | Failure]) -> Iterator[SiteRow]:
+    return (one for one in sites if not isinstance(one, Failure))
+
+
+def _policies_not_applied(settings: Configs, sites: Batch[SiteRow | Failure]) -> Iterator[str]:
+    for one in _audited(sites):
+        if one.audit is not None and not one.audit.robots.source and one.source != "-":
+            config = config_of(settings, one.source)
+            if config.policy not in (None, one.audit.robots.policy):
+                yield f"{one.source} does not follow the [policy] in {config.path}. maycrawl fix applies it."
 
 
 def _raise_single_failure(shown: _Shown) -> None:

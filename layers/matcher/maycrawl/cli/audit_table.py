@@ -1,13 +1,14 @@
-"""An audit as text: a plain summary, then the table by purpose, then all the rest."""
+"""An audit as text: the answer, what is missed or unsure, a line for each purpose, and then the rest."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 import maycrawl
 
 from .. import Audit
 from .._base.octets import excerpt
 from .._base.wording import counted
-from .._jobs.audit.expectations import Miss, misses_in_words
+from .._jobs.audit.expectations import misses_in_words
 from .._jobs.audit.result import CrawlerVerdict, NamedVerdict
 from .._jobs.lint.text import lint_summary
 from .terminal import Part, cite, say, say_doubts, say_table, say_warnings, styled, verdict_word
@@ -16,26 +17,23 @@ _BASES = {"named": "own group", "wildcard": "* group", "no-group": "no group", "
 _NAMES_LISTED = 30
 
 
-def say_audit(name: str, audit: Audit, brief: bool) -> None:
-    robots, warnings = audit.robots, maycrawl.lint(audit.robots, min_severity="warning")
-    answer = audit.answer
-    say((name, "bold"), f": {answer.text}")
-    if answer.problem:
-        say(f"The worst problem: {answer.problem}")
+Detail = Literal["brief", "usual", "verbose"]
+
+
+def say_audit(name: str, audit: Audit, detail: Detail) -> None:
+    warnings = maycrawl.lint(audit.robots, min_severity="warning")
+    say((name, "bold"), f": {audit.answer.text}")
+    for line in misses_in_words(audit.missed):
+        say((line, "bold red"))
+    say_doubts(audit.doubts, aside=False)
+    if audit.answer.problem:
+        say(f"The worst problem: {audit.answer.problem}")
     say(f"robots.txt: {lint_summary(warnings)}")
-    if robots.readable:  # A table of an outage would pass for the site's policy.
-        say()
-        for one in audit.summary.values():
-            on_path = f" {one.blocked_on_path} may not fetch {excerpt(audit.path, 60)}."
-            say(
-                f"{one.title}: ",
-                (one.headline, "bold"),
-                f". {one.detail}",
-                "" if audit.path == "/" else on_path,
-            )
-        if not brief:
+    if audit.robots.readable:  # A table of an outage would pass for the site's policy.
+        _say_purposes(audit)
+        if detail == "verbose":
             _say_tables(audit)
-    if not brief:
+    if detail != "brief":
         _say_preferences(audit)
         if audit.llms is not None:
             say()
@@ -43,11 +41,18 @@ def say_audit(name: str, audit: Audit, brief: bool) -> None:
     if len(warnings):
         say()
         say_warnings(name, warnings)
-    if audit.expectations or audit.doubts:
+    if audit.expectations and not (audit.missed or audit.doubts):
         say()
-    say_doubts(audit.doubts, aside=False)
-    if audit.missed or (audit.expectations and not audit.doubts):
-        _say_misses(audit.missed)
+        say(("All expectations are met.", "green"))
+
+
+def _say_purposes(audit: Audit) -> None:
+    say()
+    for one in audit.summary.values():
+        on_path = (
+            "" if audit.path == "/" else f" {one.blocked_on_path} may not fetch {excerpt(audit.path, 60)}."
+        )
+        say(f"{one.title}: ", (one.headline, "bold"), f". {one.detail}{on_path}")
 
 
 def _say_tables(audit: Audit) -> None:
@@ -95,10 +100,3 @@ def _say_preferences(audit: Audit) -> None:
         say(f"  line {one.line}: {one.text}", (f"  ({one.signal}: {one.standing})", "dim"))
     for conflict in stated.conflicts:
         say(("  Contradiction: ", "yellow"), conflict.message)
-
-
-def _say_misses(misses: tuple[Miss, ...]) -> None:
-    if not misses:
-        say(("All expectations are met.", "green"))
-    for line in misses_in_words(misses):
-        say((line, "bold red"))

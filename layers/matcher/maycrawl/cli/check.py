@@ -12,13 +12,14 @@ from .._base.values import DEFAULT_USER_AGENT
 from .._base.wording import listed, unknown
 from .._io.sources import label, page_in
 from .._jobs.check.result import permissions
-from .formats import AsJson, Writers, chosen_writer, format_option
+from .formats import AsJson, Writers, chosen_writer, format_option, verbose_option
 from .options import SOURCE_HELP, AllowPrivate, Column, Sitemaps, Texts, UrlFiles, option, refuse_stdin_twice
 from .terminal import (
     MOST_LISTED,
     cite,
     say,
     say_doubts,
+    say_hint,
     say_notes,
     say_warnings,
     styled,
@@ -32,11 +33,13 @@ class _Shown(NamedTuple):
     result: Check
     only: bool | None
     """The one verdict that is to be listed."""
+    is_verbose: bool
 
 
 def _text(shown: _Shown) -> None:
     result = shown.result
-    is_listed = shown.only is not None or result.checked * len(result.user_agents) <= MOST_LISTED
+    is_short = result.checked * len(result.user_agents) <= MOST_LISTED
+    is_listed = is_short or shown.is_verbose or shown.only is not None
     if is_listed:
         for one in permissions(result, shown.only):
             _say_permission(result, one)
@@ -91,6 +94,7 @@ def check(
         str | None, option("USE", "Also fail where ai-train, ai-input or search is refused.", "--use")
     ] = None,
     only: Annotated[str | None, option("blocked|allowed", "List these, however many, and no others.")] = None,
+    verbose: Annotated[bool, verbose_option("every verdict, however many")] = False,
     output: Annotated[str | None, format_option(*_WRITERS)] = None,
     as_json: AsJson = False,
     allow_private: AllowPrivate = False,
@@ -111,6 +115,8 @@ def check(
                 url_files or [], column, sitemaps_of=mapped, allow_private=allow_private
             )
         result = maycrawl.check(robots, pages, names, dialect, by_path=typed, use=use)
+        if result.use == "ai-train":
+            result = maycrawl.with_tdmrep(result, allow_private=allow_private)
     elif url_files and not (sitemaps or dialect):
         pages = maycrawl.load_urls(url_files, column)
         result = maycrawl.check_sites(pages, names, use=use, allow_private=allow_private)
@@ -118,7 +124,7 @@ def check(
         raise InvalidParameter(
             "Name a file or a site. Without one, give --urls, and no --sitemaps or --dialect."
         )
-    write(_Shown(source or "", result, None if only is None else only == "allowed"))
+    write(_Shown(source or "", result, None if only is None else only == "allowed", verbose))
     say_notes(result.notes)
     say_doubts(result.doubts)
     return result.status
@@ -132,7 +138,7 @@ def _say_summary(result: Check) -> None:
             cause = cite(block.rule) if block.rule else "robots.txt is unreachable"
             say(f"  {block.count:>7,}  {cause}", (f"  such as {block.examples[0]}", "dim"))
     if result.refused or any(tally.blocked for tally in result.summary):
-        say("--only blocked or --format csv lists them.", aside=True)
+        say_hint("--only blocked or --format csv lists them.")
 
 
 def _say_permission(result: Check, one: Permission) -> None:

@@ -8,13 +8,17 @@ import maycrawl
 from maycrawl import Diff, Status
 
 from .._jobs.diff.text import diff_lines, diff_markdown
-from .formats import AsJson, Writers, chosen_writer, format_option
+from .formats import AsJson, Writers, chosen_writer, format_option, verbose_option
 from .options import SOURCE_HELP, AllowPrivate, Column, Sitemaps, Texts, UrlFiles, option, refuse_stdin_twice
 from .terminal import say, say_doubts, say_lines, say_result
 
 
 def _text(result: Diff) -> None:
     say_lines(diff_lines(result))
+
+
+def _verbose_text(result: Diff) -> None:
+    say_lines(diff_lines(result, pages_listed=None))
 
 
 def _json(result: Diff) -> None:
@@ -44,12 +48,13 @@ def diff(
     fail_on: Annotated[
         Texts, option("KIND", "Also fail on a change of sitemap, delay, preference, setting, or any.")
     ] = None,
+    verbose: Annotated[bool, verbose_option("every page that opens or closes, however many")] = False,
     output: Annotated[str | None, format_option(*_WRITERS)] = None,
     as_json: AsJson = False,
     allow_private: AllowPrivate = False,
 ) -> Status:
     """Show what becomes blocked or allowed, for whom, over all paths."""
-    write = chosen_writer(output, as_json, _WRITERS)
+    write = chosen_writer(output, as_json, {**_WRITERS, "text": _verbose_text if verbose else _text})
     refuse_stdin_twice(old, new, *url_files or [])
     before, after = maycrawl.load(old, allow_private), maycrawl.load(new, allow_private)
     pages = None

@@ -1,6 +1,7 @@
 """`maycrawl fix`"""
 
 import os
+import sys
 from typing import Annotated, Any
 
 import typer
@@ -8,11 +9,11 @@ import typer
 import maycrawl
 from maycrawl import Batch, Failure, Fix, FixRefused, InvalidParameter, Status
 
-from .._base.wording import printable
+from .._base.wording import counted, printable
 from .._jobs.diff.text import change_lines
 from .._jobs.fix.patches import unified_diff
-from .._jobs.fix.text import repair_lines
-from .formats import AsJson
+from .._jobs.fix.text import is_weighty, repair_lines
+from .formats import AsJson, verbose_option
 from .options import (
     SOURCE_HELP,
     AllowPrivate,
@@ -30,6 +31,7 @@ from .terminal import (
     say,
     say_doubts,
     say_file,
+    say_hint,
     say_json,
     say_lines,
     say_notes,
@@ -67,6 +69,9 @@ def fix(
         bool, typer.Option("--check", help="Change nothing, and exit with 1 if an edit is due.")
     ] = False,
     as_diff: Annotated[bool, typer.Option("--diff", help="Print a unified diff, not the new file.")] = False,
+    verbose: Annotated[
+        bool, verbose_option("each change and repair, and why the file looks as it does")
+    ] = False,
     as_json: AsJson = False,
     allow_private: AllowPrivate = False,
 ) -> Status:
@@ -115,7 +120,9 @@ def fix(
                 say_file(unified_diff(printable(result.source), result.original, result.data))
             elif not (write or check):
                 say_file(result.data)
-            _say_effects(result, bool(result.policy or remove), len(results) > 1)
+            _say_effects(result, len(results) > 1, verbose)
+    if not (write or check or as_json) and sys.stdout.isatty() and any(map(_is_unsaved, results)):
+        say_hint("Nothing is saved yet. Add --write, or send the output to a new file.")
     return results.status
 
 
@@ -134,15 +141,26 @@ def _say_json(results: Batch[Fix | Failure], needs_text: bool) -> None:
         say_json([{"source": one.source} | maycrawl.to_json(one) for one in results])
 
 
-def _say_effects(result: Fix, has_wishes: bool, is_one_of_many: bool) -> None:
+def _is_unsaved(result: Fix | Failure) -> bool:
+    return isinstance(result, Fix) and result.data != result.original
+
+
+def _say_effects(result: Fix, is_one_of_many: bool, is_verbose: bool) -> None:
     if result.is_due or is_one_of_many:
         say((result.source, "bold"), ": this edit is due." if result.is_due else ":", aside=True)
+    if result.data != result.original:
+        say(result.effect, aside=True)
+    say_doubts(result.doubts)
     if result.is_new:
         say(f"{result.source} did not exist, so this is a new file.", aside=True)
-    say_lines(repair_lines(result.repairs), aside=True)
-    if has_wishes:
+    told = [one for one in result.repairs if is_verbose or is_weighty(one)]
+    say_lines(repair_lines(told), aside=True)
+    if untold := len(result.repairs) - len(told):
+        say(f"It makes {counted(untold, 'repair')} with no effect on any crawler.", aside=True)
+    if is_verbose:
         say_lines(change_lines(result), aside=True)
-    say_notes(result.notes)
-    say_doubts(result.doubts)
+    say_notes((*result.notes, *result.background) if is_verbose else result.notes)
     if result.is_written:
         say(f"Wrote {result.source}.", aside=True)
+    if not is_verbose and (untold or result.summary or result.other_changes):
+        say_hint("--verbose lists each change.")

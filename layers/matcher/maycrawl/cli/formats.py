@@ -14,6 +14,10 @@ Writers = Mapping[str, Callable[[R], None]]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, as the API does.")]
 
 
+def verbose_option(what: str) -> Any:
+    return typer.Option("--verbose", "-v", help=f"Also print {what}.")
+
+
 def format_option(*formats: str) -> Any:
     return typer.Option("--format", metavar="|".join(formats), help=f"The default is {formats[0]}.")
 

@@ -10,7 +10,7 @@ from maycrawl import Batch, Failure, Lint, Status
 from .._io.sources import label
 from .._jobs.lint.annotations import github_lines, sarif
 from .._jobs.lint.text import lint_summary
-from .formats import AsJson, Writers, chosen_writer, format_option
+from .formats import AsJson, Writers, chosen_writer, format_option, verbose_option
 from .options import (
     SOURCE_HELP,
     AllowPrivate,
@@ -30,9 +30,9 @@ def _text(files: _Files) -> None:
     for one in files:
         if not isinstance(one, Failure):
             name = label(one.source, one.robots)
-            say_warnings(name, one)
             say(f"{name}: {lint_summary(one)}")
             say_doubts(one.doubts, aside=False)
+            say_warnings(name, one)
 
 
 def _json(files: _Files) -> None:
@@ -60,6 +60,7 @@ def lint(
         str | None,
         option("error|warning|info", "The least that is shown. The default is warning, and info for JSON."),
     ] = None,
+    verbose: Annotated[bool, verbose_option("the notes, as --min-severity info does")] = False,
     output: Annotated[str | None, format_option(*_WRITERS)] = None,
     as_json: AsJson = False,
     config: ConfigFile = None,
@@ -74,7 +75,7 @@ def lint(
         fail_on=fail_on or (),
         strict=strict,
         config=configs(config),
-        min_severity=min_severity or ("info" if write is _json else "warning"),
+        min_severity=min_severity or ("info" if verbose or write is _json else "warning"),
         allow_private=allow_private,
     )
     errors = [one.error for one in files if isinstance(one, Failure)]

@@ -7,9 +7,9 @@ import typer
 import maycrawl
 from maycrawl import Status
 
-from .formats import AsJson
+from .formats import AsJson, verbose_option
 from .options import AllowPrivate, option, refuse_stdin_twice
-from .terminal import say, say_doubts, say_result
+from .terminal import say, say_doubts, say_hint, say_result
 
 
 def live(
@@ -18,6 +18,7 @@ def live(
     previous: Annotated[
         str | None, option("FILE", "The file before the change, to tell an old copy from a changed one.")
     ] = None,
+    verbose: Annotated[bool, verbose_option("the lines that differ, where the file has not arrived")] = False,
     as_json: AsJson = False,
     allow_private: AllowPrivate = False,
 ) -> Status:
@@ -30,8 +31,11 @@ def live(
         say_result(result)
         return result.status
     say(result.text)
-    for sign, lines in (("+", result.added), ("-", result.missing)):
-        for line in lines:
-            say(f"  {sign} {line}")
     say_doubts(result.doubts, aside=False)
+    lines = [*(f"  + {line}" for line in result.added), *(f"  - {line}" for line in result.missing)]
+    if verbose or result.state != "not-yet":
+        for line in lines:
+            say(line)
+    elif lines:
+        say_hint("--verbose lists the lines that differ.")
     return result.status

@@ -1,6 +1,7 @@
 """`maycrawl logs`"""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -11,33 +12,37 @@ from .. import LogReport, Status
 from .._base.wording import counted
 from .._jobs.logs.visits import Visits
 from .._jobs.logs.writers import write_visits
-from .formats import AsJson, Writers, chosen_writer, format_option
+from .formats import AsJson, Writers, chosen_writer, format_option, verbose_option
 from .options import AllowPrivate, Source, Texts, option, refuse_stdin_twice
 from .terminal import Part, cite, say, say_doubts, say_result, say_table, whole_output
 
-_HEADINGS = (
-    "Crawler",
-    "Requests",
-    "Bytes",
-    "First",
-    "Last",
-    "Read robots.txt",
-    "Closed: fetched",
-    "Closed: refused",
-    "Open: refused",
-    "Busiest minute",
-)
+_DETAILS = ("Bytes", "First", "Last", "Read robots.txt", "Busiest minute")
+"""The columns that only --verbose shows."""
 
 
-def _text(report: LogReport) -> None:
-    _say_visits("In the catalog", report.crawlers)
-    _say_visits("Not in the catalog", report.other_crawlers)
+def _text(report: LogReport, is_verbose: bool = False) -> None:
+    say((report.effect, "bold"))
+    say_doubts(report.doubts, aside=False)
+    everyone = (*report.crawlers, *report.other_crawlers)
+    for one in everyone:
+        _say_paths(one)
+    _say_delays(
+        [one for one in everyone if one.crawl_delay and (is_verbose or one.kept_crawl_delay is False)]
+    )
+    for title, theirs in (("In the catalog", report.crawlers), ("Not in the catalog", report.other_crawlers)):
+        if rows := list(map(_cells, theirs)):
+            headings = [heading for heading in rows[0] if is_verbose or heading not in _DETAILS]
+            say()
+            say((title, "bold"))
+            say_table(headings, ([row[heading] for heading in headings] for row in rows))
+    say()
     _say_limits(report, aside=False)
 
 
 def _csv(report: LogReport) -> None:
     with whole_output(is_csv=True) as out:
         write_visits(report, out)
+    say_doubts(report.doubts)
     _say_limits(report, aside=True)
 
 
@@ -63,12 +68,14 @@ def logs(
         str | None, option("STRING", "The log's nginx log_format or Apache LogFormat.")
     ] = None,
     field: Annotated[Texts, option("NAME=KEY.KEY", _FIELD)] = None,
+    verbose: Annotated[bool, verbose_option("bytes, dates, rates and the delays that were kept")] = False,
     output: Annotated[str | None, format_option(*_WRITERS)] = None,
     as_json: AsJson = False,
     allow_private: AllowPrivate = False,
 ) -> Status:
     """Show what crawlers did, and whether they fetched what the file closes to them."""
-    write = chosen_writer(output, as_json, _WRITERS)
+    writers: Writers[LogReport] = {**_WRITERS, "text": partial(_text, is_verbose=verbose)}
+    write = chosen_writer(output, as_json, writers)
     refuse_stdin_twice(source, *files)
     report = maycrawl.read_logs(
         maycrawl.load(source, allow_private=allow_private),
@@ -85,31 +92,29 @@ def logs(
     return report.status
 
 
-def _say_visits(title: str, everyone: Sequence[Visits]) -> None:
-    say((title, "bold"), "" if everyone else ": none")
-    if everyone:
-        say_table(_HEADINGS, map(_cells, everyone))
-    for one in everyone:
-        at_least = "" if one.paths_are_exact else " (at least as often)"
-        if one.closed_paths:
-            say()
-            if one.fetched_closed_path:
-                say((one.token, "bold"), f" fetched closed paths{at_least}. {one.caveat or ''}")
-            else:
-                say("Only others, in the name of ", (one.token, "bold"), f", fetched closed paths{at_least}.")
-        for closed in one.closed_paths:
-            say(f"  {closed.requests:>6,}  {closed.path}", (f"  {cite(closed.rule)}", "dim"))
-        if one.refused_open_paths:
-            say()
-            say((one.token, "bold"), f" was refused by the server on paths that the file allows{at_least}.")
-        for refused in one.refused_open_paths:
-            say(f"  {refused.requests:>6,}  {refused.path}", (f"  status {refused.status}", "dim"))
-    if delayed := [one for one in everyone if one.crawl_delay]:
+def _say_paths(one: Visits) -> None:
+    at_least = "" if one.paths_are_exact else " (at least as often)"
+    if one.closed_paths:
         say()
-        for one in delayed:
-            unread = " Its operator says that it does not read that line." if one.ignores_crawl_delay else ""
-            say((one.token, "bold"), f" {_delay_kept(one)}{unread}")
-    say()
+        if one.fetched_closed_path:
+            say((one.token, "bold"), f" fetched closed paths{at_least}. {one.caveat or ''}")
+        else:
+            say("Only others, in the name of ", (one.token, "bold"), f", fetched closed paths{at_least}.")
+    for closed in one.closed_paths:
+        say(f"  {closed.requests:>6,}  {closed.path}", (f"  {cite(closed.rule)}", "dim"))
+    if one.refused_open_paths:
+        say()
+        say((one.token, "bold"), f" was refused by the server on paths that the file allows{at_least}.")
+    for refused in one.refused_open_paths:
+        say(f"  {refused.requests:>6,}  {refused.path}", (f"  status {refused.status}", "dim"))
+
+
+def _say_delays(delayed: Sequence[Visits]) -> None:
+    if delayed:
+        say()
+    for one in delayed:
+        unread = " Its operator says that it does not read that line." if one.ignores_crawl_delay else ""
+        say((one.token, "bold"), f" {_delay_kept(one)}{unread}")
 
 
 def _delay_kept(one: Visits) -> str:
@@ -122,7 +127,9 @@ def _delay_kept(one: Visits) -> str:
     return f"did not keep {delay}: {counted(one.early_requests, 'request')} came too soon."
 
 
-def _cells(one: Visits) -> list[Part]:
+def _cells(one: Visits) -> dict[str, Part]:
+    """By heading."""
+
     def split(count: int, verified: int | None) -> str:
         return (
             f"{count:,} claimed" if verified is None else f"{verified:,} verified, {count - verified:,} other"
@@ -131,19 +138,19 @@ def _cells(one: Visits) -> list[Part]:
     def marked(count: int, verified: int | None, style: str) -> Part:
         return (split(count, verified), style) if count else "0"
 
-    return [
-        one.token + " (may ignore)" * bool(one.caveat and one.operator),
-        split(one.requests, one.verified_requests),
-        f"{one.bytes:,}" if one.bytes else "-",
-        *(f"{time:%Y-%m-%d}" if time else "-" for time in (one.first_visit, one.last_visit)),
-        "yes" if one.read_robots_txt else "not seen",
-        marked(one.blocked_requests, one.verified_blocked_requests, "red"),
-        f"{one.refused_requests:,}",
-        marked(one.refused_open_requests, one.verified_refused_open_requests, "yellow"),
-        f"{one.busiest_minute_requests:,} at {one.busiest_minute:%Y-%m-%d %H:%M}"
-        if one.busiest_minute
-        else "-",
-    ]
+    busiest = one.busiest_minute and f"{one.busiest_minute_requests:,} at {one.busiest_minute:%Y-%m-%d %H:%M}"
+    return {
+        "Crawler": one.token + " (may ignore)" * bool(one.caveat and one.operator),
+        "Requests": split(one.requests, one.verified_requests),
+        "Bytes": f"{one.bytes:,}" if one.bytes else "-",
+        "First": f"{one.first_visit:%Y-%m-%d}" if one.first_visit else "-",
+        "Last": f"{one.last_visit:%Y-%m-%d}" if one.last_visit else "-",
+        "Read robots.txt": "yes" if one.read_robots_txt else "not seen",
+        "Closed: fetched": marked(one.blocked_requests, one.verified_blocked_requests, "red"),
+        "Closed: refused": f"{one.refused_requests:,}",
+        "Open: refused": marked(one.refused_open_requests, one.verified_refused_open_requests, "yellow"),
+        "Busiest minute": busiest or "-",
+    }
 
 
 def _say_limits(report: LogReport, aside: bool) -> None:
@@ -162,4 +169,3 @@ def _say_limits(report: LogReport, aside: bool) -> None:
         say(f"Fields: {', '.join(taken)}. To take another, use --field.", aside=aside)
     for note in report.notes:
         say((note, "dim"), aside=aside)
-    say_doubts(report.doubts, aside=aside)

@@ -6,6 +6,7 @@ import maycrawl
 from maycrawl import Status
 
 from .._io.config import config_of
+from .._jobs.diff.causes import whom
 from .formats import AsJson
 from .options import AllowPrivate, ConfigFile, IncludeUnconfirmed, Source, Texts, configs, option
 from .terminal import say, say_doubts, say_file, say_notes, say_result
@@ -38,8 +39,14 @@ def rules(
         say_result(result)
         return result.status
     say_file(result.text.encode())
+    if result.user_agents:
+        say(
+            f"These rules answer 403 to {whom(result.user_agents)}, where the file keeps them out. Their "
+            "first lines say where they go.",
+            aside=True,
+        )
+    say_doubts(result.doubts)
     if result.risk:
         say(("Warning: ", "yellow"), result.risk, aside=True)
     say_notes(result.notes)
-    say_doubts(result.doubts)
     return result.status

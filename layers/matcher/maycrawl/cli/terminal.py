@@ -83,6 +83,11 @@ def say_notes(notes: Iterable[str]) -> None:
         say(("Note: ", "cyan"), note, aside=True)
 
 
+def say_hint(text: str) -> None:
+    """How to see more, or to go on."""
+    say((text, "dim"), aside=True)
+
+
 def say_doubts(doubts: Iterable[Doubt], aside: bool = True) -> None:
     for doubt in doubts:
         say(("Not sure: ", "bold magenta"), doubt.message, (f" [{doubt.code}]", "dim"), aside=aside)

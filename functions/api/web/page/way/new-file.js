@@ -39,7 +39,7 @@ export function showNewFile(plan, isEditing) {
   // The first note then says that nothing was changed.
   const isIdle = fix && !fix.changed && !fix.unmet.length && hasWork;
   const notes = fix?.notes.slice(isIdle ? 1 : 0) ?? [];
-  const { onName = [], other = [] } = Object.groupBy(notes, (note) =>
+  const { onName = [], other = [] } = Object.groupBy(fix?.background ?? [], (note) =>
     note.includes(PREFERENCE_GROUP) ? "onName" : "other",
   );
   fill(
@@ -48,7 +48,7 @@ export function showNewFile(plan, isEditing) {
     isChanged && h("p", { class: "plain-answer" }, fix.effect),
   );
   fill(element("file-legend"), onName.map(noteView));
-  fill(element("fix-notes"), other.map(noteView), isChanged && everyChange(fix));
+  fill(element("fix-notes"), notes.map(noteView), isChanged && everyChange(fix, other));
 }
 
 /** @param {string} note */
@@ -64,13 +64,17 @@ function cautions({ unmet, doubts }) {
   ];
 }
 
-/** @param {Fix} fix */
-function everyChange(fix) {
+/**
+ * @param {Fix} fix
+ * @param {string[]} background
+ */
+function everyChange(fix, background) {
   return h(
     "details",
     {},
     h("summary", {}, "Every change, by crawler"),
     changesView(fix),
+    background.map(noteView),
     isShortened(fix) &&
       h("p", { class: "quiet" }, "Not every example is listed. The edit itself was verified on all paths."),
   );

@@ -61,7 +61,7 @@ def cdn_doubts(found: Marked, applied: Applied) -> Iterator[Doubt]:
         ("refuse the allowed use to", list(filter(is_refused, request.allowed))),
         ("let in", [one for one in request.blocked if opens(new, served, one)]),
     ):
-        effects += [f"{verb} {listed(list(map(plan.spelling, tokens)))}"] if tokens else []
+        effects += [f"{verb} {listed(plan.spellings_of(tokens))}"] if tokens else []
     if effects:
         yield Doubt(
             "cdn-overrides",

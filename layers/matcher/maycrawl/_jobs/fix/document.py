@@ -12,6 +12,7 @@ def fix_json(fix: Fix, max_bytes: int | None = None) -> Json:
     document: Json = {
         "text": None,
         "notes": fix.notes,
+        "background": fix.background,
         "unmet": fix.unmet,
         "changed": fix.data != fix.original,
         "policy": fix.policy and table_of(fix.policy),

@@ -18,6 +18,7 @@ from ..._proof.reasoning import Reasoner
 from ..._robots import Robots, document_of
 from ..diff.job import compare
 from ..diff.result import Diff
+from .background import background_of
 from .cdn import cdn_doubts, cdn_notes
 from .doubts import policy_doubts, signal_doubts
 from .editable import refuse_template, require_editable, require_whole
@@ -90,8 +91,9 @@ def fix(
                     *opening,
                     *result.notes,
                     *addition_notes(addition, applied.plan),
-                    *policy_notes(applied),
+                    *policy_notes(applied, result),
                 ),
+                background=tuple(background_of(applied)),
                 doubts=(
                     *result.doubts,
                     *policy_doubts(own, applied.plan),

@@ -1,10 +1,9 @@
-"""What an owner should know about a policy's file, beyond the list of changes."""
+"""What an owner has to weigh or to do about a policy's file, beyond the list of changes."""
 
 from collections.abc import Iterator
 
 from ..._base.wording import listed, subject
-from ..._catalog import PURPOSES, TRAINING_PREFERENCE, by_token, purpose_of, unconfirmed
-from ..._core.agents import identify
+from ..._catalog import PURPOSES, TRAINING_PREFERENCE, by_token, purpose_of
 from ..._core.dialects import RFC9309
 from ..._core.document import Document
 from ..._core.names import names_listed
@@ -17,9 +16,7 @@ from ..._policy.request import Request
 from ..._policy.scope import WHOLE_SITE
 from ..._policy.signals import signal_lines
 from ..._policy.site_policy import scope_of
-from ..._policy.words import EVERYONE
-from ..._proof.access import Surveyor
-from ..._proof.reasoning import Reasoner
+from ..diff.result import Changes
 
 _ALL = 100
 
@@ -44,10 +41,11 @@ def addition_notes(addition: Addition, plan: Plan) -> Iterator[str]:
             yield f"{subject(names, 'stays', 'stay')} {state}, because a name in the policy beats a purpose."
 
 
-def policy_notes(applied: Applied) -> Iterator[str]:
+def policy_notes(applied: Applied, edit: Changes) -> Iterator[str]:
     new, plan = applied.marked.document, applied.plan
     yield from _allow_notes(plan)
-    yield from _block_notes(new, plan)
+    yield from _block_notes(plan)
+    yield from _costs(plan, edit)
     yield from _name_notes(applied.marked, plan)
     yield from _training_notes(new, plan)
     yield from _signal_notes(new, plan.request)
@@ -66,18 +64,13 @@ def _signal_notes(new: Document, request: Request) -> Iterator[str]:
         sections = new.reading(RFC9309).sections
         if scoped := [str(line.line) for one in sections for line in signal_lines(one, for_a_path=True)]:
             yield f"Content-Signal for single paths, on line {listed(scoped)}, is unchanged and wins there."
-        yield "Content-Signal states a wish about use. It is Cloudflare's policy, and blocks no crawler."
-
-
-def _spelt(plan: Plan, tokens: list[str]) -> list[str]:
-    return list(map(plan.spelling, tokens))
 
 
 def _allow_notes(plan: Plan) -> Iterator[str]:
     model = plan.model
     if model.tangled:
         yield (
-            f"The rules for {listed(_spelt(plan, model.tangled))} are unchanged. Their wildcards cross "
+            f"The rules for {listed(plan.spellings_of(model.tangled))} are unchanged. Their wildcards cross "
             "Googlebot's, so joining the two would take a mass of rules. To give them the general rules, "
             "remove their own group."
         )
@@ -89,40 +82,33 @@ def _allow_notes(plan: Plan) -> Iterator[str]:
     elif model.unmet:
         yield (
             "Googlebot is itself blocked from the site, so it has no rules worth copying, and no page was "
-            f"opened to {listed(_spelt(plan, model.unmet))}. Allow Googlebot or search too, or give each of "
-            "them "
-            'a group with "Allow: /".'
+            f"opened to {listed(plan.spellings_of(model.unmet))}. Allow Googlebot or search too, or give "
+            'each of them a group with "Allow: /".'
         )
     elif model.is_mostly_closed:
         yield (
             "Googlebot is itself closed out of most of the site, and the allowed crawlers get no more than "
-            "it "
-            'has. To open the site, remove its "Disallow: /" first.'
-        )
-    if plan.freed:
-        yield (
-            f"A signal would refuse {listed(_spelt(plan, plan.freed))} the very use that is allowed, so the "
-            "block leaves that out of their group."
+            'it has. To open the site, remove its "Disallow: /" first.'
         )
 
 
-def _block_notes(new: Document, plan: Plan) -> Iterator[str]:
-    request, known = plan.request, by_token()
-    crawling = (token for token in plan.groups if token not in (TRAINING_PREFERENCE, EVERYONE))
-    if not all(map(request.is_shut_out, crawling)):
-        yield (
-            "A crawler with a group of its own reads no other, so the block repeats your rules for it. "
-            "Apply the policy again whenever you change them."
-        )
-    for section in request.policy.all_sections:
+def _block_notes(plan: Plan) -> Iterator[str]:
+    for section in plan.request.policy.all_sections:
         for idle in scope_of(section).idle_exceptions():
             yield f"The exception {idle} changes nothing, because it lies outside the closed paths."
-    if "google-extended" in request.blocked:
+
+
+def _costs(plan: Plan, edit: Changes) -> Iterator[str]:
+    """Of the blocks that this very edit brings, so that the next one does not tell them again."""
+    request = plan.request
+    closed = {name.lower() for one in edit.changes if not one.after.allowed for name in one.user_agents}
+    tokens = [token for token in request.blocked if token in closed or not edit.complete]
+    if "google-extended" in tokens:
         yield (
             "Blocking Google-Extended also ends the site's use for grounding in Gemini Apps and Vertex AI. "
             "It changes nothing in Google Search."
         )
-    blocked = [known[token] for token in request.blocked if token in known]
+    blocked = [by_token()[token] for token in tokens if token in by_token()]
     if search := [crawler.token for crawler in blocked if crawler.purpose == "search"]:
         what = "the site" if any(request.is_shut_out(name.lower()) for name in search) else "these paths"
         yield f"{subject(search, 'feeds', 'feed')} search results, from which {what} will fade."
@@ -130,30 +116,6 @@ def _block_notes(new: Document, plan: Plan) -> Iterator[str]:
         yield (
             f"{listed(ignoring, _ALL)} may ignore the block, by the operator's own account. "
             "Only a server or CDN can enforce it."
-        )
-    if pinned := [token for token in plan.pinned if token not in request.spellings]:
-        yield (
-            f"{listed(_spelt(plan, pinned), _ALL)} would have followed a changed group, "
-            "so the old rules are repeated under their own names."
-        )
-    if plan.shut_out_anyway:
-        yield (
-            f"Your own lines block {listed(_spelt(plan, plan.shut_out_anyway))} too. Delete those groups, "
-            "and the policy alone decides."
-        )
-    words = dict.fromkeys(word for section in request.policy.all_sections for word in section.block)
-    reported = [name for word in words for name in unconfirmed(word)]
-    surveyor = Surveyor(new, Reasoner(new))
-    if included := [name for name in reported if name.lower() in request.blocked]:
-        yield (
-            f"{subject(included, 'is', 'are', 3)} blocked by what third parties report of them, which no "
-            "operator's page confirms."
-        )
-    left_out = (name for name in reported if not (name.lower() in request.spellings or EVERYONE in words))
-    if staying := [name for name in left_out if surveyor.access(identify(name)).level != "blocked"]:
-        yield (
-            f"{subject(staying, 'stays', 'stay')} in. Third parties report the same purpose for them, "
-            "but the policy leaves out unconfirmed names."
         )
 
 
@@ -175,10 +137,6 @@ def _name_notes(new: Marked, plan: Plan) -> Iterator[str]:
 def _training_notes(new: Document, plan: Plan) -> Iterator[str]:
     request, policy = plan.request, plan.request.policy
     if TRAINING_PREFERENCE in plan.groups:
-        yield (
-            f"The {TRAINING_PREFERENCE} group objects to AI training by anyone, whatever they may crawl. "
-            "It follows an Internet-Draft, not a standard, and blocks no crawler."
-        )
         spared = [
             path for one in policy.all_sections if "ai-training" in one.block for path in one.except_paths
         ]

@@ -15,6 +15,7 @@ class Fix(Changes):
     data: bytes
     """The new file. Only a repair changes a byte of the own lines."""
     notes: tuple[str, ...]
+    """What the owner has to weigh, or still to do."""
     unmet: tuple[str, ...]
     """Crawlers that were to be allowed and are not. A note says why."""
     repairs: tuple[Repair, ...] = ()
@@ -30,6 +31,8 @@ class Fix(Changes):
     """The file was only to be checked, and it needs this edit. That is a finding."""
     policy: SitePolicy | None = None
     """What the new file's block records."""
+    background: tuple[str, ...] = ()
+    """Why the new file looks as it does."""
 
     @property
     def status(self) -> Status:

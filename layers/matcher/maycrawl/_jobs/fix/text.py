@@ -8,6 +8,11 @@ from ..diff.text import TextLine
 from .repair import Repair
 
 
+def is_weighty(repair: Repair) -> bool:
+    """Whether the owner has anything to weigh in it."""
+    return bool(repair.risk or repair.summary or repair.other_changes or not repair.safe)
+
+
 def repair_lines(repairs: Iterable[Repair]) -> Iterator[TextLine]:
     for repair in repairs:
         yield TextLine(f"Line {repair.line} [{repair.code}]", 0, "heading")

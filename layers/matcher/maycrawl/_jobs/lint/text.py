@@ -34,5 +34,5 @@ def lint_summary(lint: Lint) -> str:
     if robots.source and robots.state == "missing":
         return f"{without_file(robots.source)}. Every crawler may fetch everything."
     parts = [counted(count, _NOUNS[severity]) for severity, count in lint.counts.items() if count]
-    hint = " (maycrawl lint --min-severity info shows all)" * (len(lint) < sum(lint.counts.values()))
+    hint = " (maycrawl lint --verbose shows all)" * (len(lint) < sum(lint.counts.values()))
     return f"{', '.join(parts)}{hint}." if parts else "no problems found."

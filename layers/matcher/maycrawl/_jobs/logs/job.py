@@ -20,9 +20,10 @@ from .judging import RequestJudge
 from .lines import Lines
 from .names import read_fields
 from .ranges import Ranges
-from .report import NOTES, LogReport
+from .report import LogReport
 from .templates import Template
 from .verification import Verifier
+from .visits import Visits
 
 
 def read_since(given: date | str) -> datetime:
@@ -57,7 +58,7 @@ class LogReader:
             raise InvalidParameter("The first file is no robots.txt. Give the robots.txt, and then the logs.")
         if not isinstance(ranges, Ranges | None):
             raise InvalidParameter(f"ranges must be a Ranges, not {type(ranges).__name__}.")
-        start = None if since is None else read_since(since)
+        self._start = start = None if since is None else read_since(since)
         template = None if log_format is None else Template(one_text(log_format, "log_format"))
         crawler_of = lru_cache(maxsize=4096)(partial(crawler_in, document))
         self._fields = Fields(read_fields(fields))
@@ -82,6 +83,17 @@ class LogReader:
             if rule := next((one for one in rules if one.type == "disallow" and "?" in one.pattern), None):
                 yield Doubt("no-query", f"Line {rule.line} closes URLs by their query, which {why}.")
 
+    def _excuses(self, everyone: Iterable[Visits]) -> Iterator[str]:
+        """What to rule out before a finding is held against a crawler."""
+        trespassers = [one for one in everyone if one.fetched_closed_path]
+        if any(one.verified_requests is None for one in trespassers):
+            yield "A name in a header can be forged. --ranges verifies a request by its address."
+        if trespassers and self._start is None:
+            yield (
+                "The rules may be newer than the log, and crawlers keep a copy for a day or more. "
+                "--since leaves out older requests."
+            )
+
     def report(self) -> LogReport:
         self._judge.catch_up()
         counts, (known, others) = self._lines.counts, copy.deepcopy(self._judge.visitors.listed())
@@ -100,7 +112,7 @@ class LogReader:
             before_since=self._judge.counts["before"],
             crawlers=known,
             other_crawlers=others,
-            notes=(*NOTES, *notes, *self._verifier.notes(known)),
+            notes=(*self._excuses((*known, *others)), *notes, *self._verifier.notes(known)),
             not_requests=counts["others"],
             doubts=(*doubts, *self._query_doubts(), *self._judge.doubts(), *self._verifier.doubts(known)),
             other_clients=counts["other_clients"],

@@ -3,14 +3,8 @@
 from dataclasses import dataclass, field
 
 from ..._base.results import Doubt, Record, Status, status_of
+from ..._base.wording import listed
 from .visits import Visits
-
-NOTES = (
-    "A name in a header can be forged. Requests are only claimed, unless --ranges verifies them.",
-    "The rules may be newer than the log, and crawlers keep a copy for a day or more. "
-    "--since leaves out older requests.",
-    "A control token such as Google-Extended makes no requests, so no log can show whether it is obeyed.",
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,5 +30,19 @@ class LogReport(Record):
 
     @property
     def status(self) -> Status:
-        everyone = (*self.crawlers, *self.other_crawlers)
-        return status_of(any(one.fetched_closed_path for one in everyone), self.doubts)
+        return status_of(self._trespassers, self.doubts)
+
+    @property
+    def effect(self) -> str:
+        """The finding, in a sentence."""
+        if names := self._trespassers:
+            return (
+                f"{listed(names, 10)} fetched paths that the file closes to {'them' if names[1:] else 'it'}."
+            )
+        if self.doubts:
+            return "No fetch of a closed path was found in what could be judged."
+        return "No crawler fetched a path that the file closes to it."
+
+    @property
+    def _trespassers(self) -> list[str]:
+        return [one.token for one in (*self.crawlers, *self.other_crawlers) if one.fetched_closed_path]

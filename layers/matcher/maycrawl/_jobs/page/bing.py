@@ -1,4 +1,4 @@
-"""Bing's rules on AI use, which change on two announced days. Sources: docs/beyond.md."""
+"""Bing's rules on AI use, which change on two announced days. Sources: docs/inspect.md."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date

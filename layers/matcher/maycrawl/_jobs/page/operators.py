@@ -1,4 +1,4 @@
-"""What a page's rules ask of each crawler, only as far as its operator documents. Sources: docs/beyond.md."""
+"""What a page's rules ask of each crawler, as far as its operator documents. Sources: docs/inspect.md."""
 
 from collections.abc import Callable, Sequence
 from datetime import date

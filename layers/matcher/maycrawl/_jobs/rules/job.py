@@ -82,6 +82,8 @@ def server_rules(
     notes += tuple(_passing_notes(robots, choice, only_shut_out=who is None))
     risk = " ".join(risks) or None
     remarks = [*([f"Warning: {risk}"] if risk else []), *(f"Note: {note}" for note in notes)]
+    if choice.control_tokens and plan.names:
+        remarks.append(_left_out(choice.control_tokens))
     text = _text(_SERVERS[name], plan, doubts, remarks)
     return ServerRules(name, text, plan.names, choice.control_tokens, risk, notes, doubts)
 
@@ -115,8 +117,7 @@ def _passing_notes(robots: Robots, choice: Choice, only_shut_out: bool) -> Itera
     if unchosen := choice.passing(robots, only_shut_out):
         yield (
             f"The file also closes paths to {listed(unchosen, _PASSING_TOLD)}, which these rules let "
-            "through. "
-            "To refuse one, choose it by name."
+            "through. To refuse one, choose it by name."
         )
     named = {name.lower() for name in choice.senders} | set(document_of(robots).names)
     others = (one for one in crawlers() if one.purpose.startswith("ai-") and one.kind == "crawler")
@@ -128,11 +129,15 @@ def _passing_notes(robots: Robots, choice: Choice, only_shut_out: bool) -> Itera
         )
 
 
+def _left_out(control_tokens: tuple[str, ...]) -> str:
+    return f"{subject(control_tokens, 'is', 'are', 10)} left out, because no request comes under such a name."
+
+
 def _notes(choice: Choice, plan: Plan) -> Iterator[str]:
     if not plan.names:
         yield "These rules refuse nobody."
-    if tokens := choice.control_tokens:
-        yield f"{subject(tokens, 'is', 'are', 10)} left out, because no request comes under such a name."
+    if (tokens := choice.control_tokens) and not plan.names:
+        yield _left_out(tokens)
     if free := [name for name in choice.senders if name not in plan.names]:
         yield f"The file closes nothing to {listed(free)}. To change that, block them in the file."
     if choice.passed_over:

@@ -35,8 +35,8 @@ class SiteFile:
         """A pull request from a workflow may start no check, so a new file is audited here."""
         fix = self._applied_policy(maycrawl.load(self._path), check=False)
         if fix and fix.is_written:
-            lines = list(change_lines(fix)) or [TextLine(fix.effect)]
-            self._report.tell(TextLine("The file was changed to follow its policy."), *lines)
+            self._report.tell(TextLine("The file was changed to follow its policy."))
+            self._report.tell(TextLine(fix.effect), *change_lines(fix))
             self._report.tell(*map(TextLine, fix.notes))
             self._audit(maycrawl.parse(fix.data))
         elif fix and not fix.doubts:
