@@ -90,7 +90,7 @@ def test_the_library_example(page):
 
 
 def test_the_gate_stops_a_staging_file_and_an_error_and_passes_an_ordinary_file(tmp_path):
-    [config] = map(yaml.safe_load, blocks("docs/ci.md", "yaml"))
+    config = yaml.safe_load(blocks("docs/ci.md", "yaml")[-1])
     entries = {
         hook["id"]: hook["entry"] for hook in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     }
@@ -118,7 +118,7 @@ def test_the_gate_stops_a_staging_file_and_an_error_and_passes_an_ordinary_file(
 
 
 def test_the_policys_hook(tmp_path):
-    [config] = map(yaml.safe_load, blocks("docs/ci.md", "yaml"))
+    config = yaml.safe_load(blocks("docs/ci.md", "yaml")[-1])
     hooks = {
         hook["id"]: hook["entry"] for hook in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     }

@@ -191,7 +191,7 @@ def test_an_address_that_is_no_apis_is_refused(api, tmp_path):
 
 
 def test_the_docs_give_the_policy_that_is_tested():
-    assert STRICT in (ROOT / "docs/static-site.md").read_text()
+    assert STRICT in (ROOT / "docs/page.md").read_text()
 
 
 def test_a_host_that_refuses_the_worker_leaves_a_page_that_says_so(browser, host):

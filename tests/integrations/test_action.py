@@ -21,7 +21,7 @@ POLICY = '[policy]\nblock = ["ai-training"]\n'
 KEPT = maycrawl.fix(WORDPRESS, "ai-training").text
 EDITED = WORDPRESS.replace("Allow:", "Disallow: /drafts/\nAllow:")
 INSTALL, RUN = ACTION["runs"]["steps"]
-CHECKING, UPDATING = blocks("docs/action.md", "yaml")
+CHECKING, UPDATING = blocks("docs/ci.md", "yaml")[:2]
 
 
 @pytest.fixture(scope="module")
@@ -94,6 +94,11 @@ def test_the_scheduled_workflow_opens_one_pull_request_and_rests_once_it_is_merg
         assert run_step(opening, work, values, {"PATH": f"{tmp_path}:{os.environ['PATH']}"}).returncode == 0
     assert (tmp_path / "calls").read_text().split() == ["create", "edit"]
     assert "AI training: all" in (tmp_path / "body").read_text()
+    git(work, "commit", "-q", "--allow-empty", "--author", "A <a@a.test>", "-m", "By hand")
+    git(work, "push", "-q", "origin", "HEAD:maycrawl-policy")
+    act(work := repository.checkout("main"), {"schedule": "0 6 * * 1"}, **action["with"])
+    assert run_step(opening, work, values, {"PATH": f"{tmp_path}:{os.environ['PATH']}"}).returncode == 1
+    assert "By hand" in git(repository.folder, "log", "-1", "maycrawl-policy")
     git(repository.folder, "merge", "-q", "maycrawl-policy")
     again = [act(repository.checkout("main"), {}, mode=mode) for mode in ("update", "check")]
     assert [(one.status, one.outputs["changed"]) for one in again] == [(0, "false")] * 2

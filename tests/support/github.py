@@ -14,9 +14,9 @@ import yaml
 from tests.support.data import ROOT
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
-_GIT = {
-    "GIT_CONFIG_GLOBAL": os.devnull,
-    **{f"GIT_{role}_{part}": "a@a.test" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")},
+_NO_SETTINGS = {"GIT_CONFIG_GLOBAL": os.devnull}
+_GIT = _NO_SETTINGS | {
+    f"GIT_{role}_{part}": "a@a.test" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")
 }
 
 
@@ -81,7 +81,7 @@ def run_step(step, work, values, variables):
     command = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
     path = {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     return subprocess.run(
-        command, cwd=work, env=os.environ | _GIT | path | variables | own, capture_output=True
+        command, cwd=work, env=os.environ | _NO_SETTINGS | path | variables | own, capture_output=True
     )
 
 
