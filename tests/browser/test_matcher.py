@@ -51,6 +51,7 @@ def test_cases(assert_same):
         assert_same(case["robots_txt"], [(case["url"], case["user_agent"])])
 
 
+@pytest.mark.exhaustive
 def test_real_files(assert_same):
     rng, questions = random.Random(9), {}
     for verdict in outside_json("real-verdicts.json"):

@@ -19,6 +19,7 @@ from tests.browser.samples import (
     paste,
     press,
 )
+from tests.support.cases import exhaustive
 from tests.support.data import ROOT
 from tests.support.site import reply, running
 from tests.support.static_host import STRICT, SUB_PATH, StaticHost, built
@@ -76,7 +77,7 @@ def test_the_page_shows_its_progress_and_takes_edits_while_python_loads(page, ho
     expect(page.locator("#python")).to_be_hidden()
 
 
-@pytest.mark.parametrize("lost", ["worker.js", "pyodide.asm.js", "library.zip", "WebAssembly"])
+@pytest.mark.parametrize("lost", ["library.zip", *exhaustive("worker.js", "pyodide.asm.js", "WebAssembly")])
 def test_python_that_does_not_start_gives_no_verdict_and_can_be_tried_again(browser, host, lost):
     host.before[lost] = lambda: 404
     host.policy = STRICT.replace(" 'wasm-unsafe-eval'", "") if lost == "WebAssembly" else STRICT

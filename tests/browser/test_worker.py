@@ -59,6 +59,7 @@ def requests(data):
     }
 
 
+@pytest.mark.exhaustive
 def test_on_a_hundred_real_files_the_workers_replies_equal_the_apis(same_status):
     files = list(real_files().values())[::4]
     statuses = [same_status(*request) for data in files for request in requests(data).items()]

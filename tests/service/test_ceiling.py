@@ -37,7 +37,9 @@ def run(dollars, attack, flooded):
 
 
 @pytest.mark.parametrize("dollars", [1, *exhaustive(10)])
-@pytest.mark.parametrize("attack", ATTACKS)
+@pytest.mark.parametrize(
+    "attack", ["All at once", *exhaustive(*(one for one in ATTACKS if one != "All at once"))]
+)
 def test_a_flood_of_the_public_address_stays_within_the_bill_and_never_shuts_out_a_key(attack, dollars):
     month = run(dollars, attack, ["public"])
     assert (len(month.days_served), month.honest_outcomes.keys() <= {"served", "the table failed"}) == (
@@ -46,15 +48,8 @@ def test_a_flood_of_the_public_address_stays_within_the_bill_and_never_shuts_out
     )
 
 
-@pytest.mark.parametrize(
-    ("attack", "dollars"),
-    [
-        ("Oversized uploads", 1),
-        ("All at once", 1),
-        ("All at once", 10),
-        pytest.param("Oversized uploads", 10, marks=pytest.mark.exhaustive),
-    ],
-)
+@pytest.mark.parametrize("dollars", [1, *exhaustive(10)])
+@pytest.mark.parametrize("attack", ["Oversized uploads", "All at once"])
 def test_a_flood_of_both_addresses_stays_within_the_bill(attack, dollars):
     run(dollars, attack, APIS)
 

@@ -10,6 +10,7 @@ import pytest
 
 import build
 from tests.support import guides
+from tests.support.cases import exhaustive
 from tests.support.data import ROOT, outside, outside_json
 from tests.support.docs import blocks
 from tests.support.mcp import ERAS, SIGNALLED, spoken_by_official_client
@@ -64,7 +65,7 @@ def newest_python():
 
 @pytest.mark.parametrize(
     ("kind", "is_newest"),
-    [("wheel", False), ("git", False), ("lowest", False), ("wheel", True), ("git", True)],
+    [("wheel", False), ("git", False), ("lowest", False), *exhaustive(("wheel", True), ("git", True))],
 )
 def test_the_installed_command_runs_the_first_guide_and_gives_googles_verdicts(
     wheel, kind, is_newest, tmp_path

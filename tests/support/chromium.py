@@ -6,7 +6,16 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+_FEATURES_OFF = """
+    WebUIOmniboxPopup WebUIOmniboxAimPopup SpareRendererForSitePerProcess
+    AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync
+    DestroyProfileOnBrowserClose DialMediaRouteProvider GlobalMediaControls HttpsFirstBalancedModeAutoEnable
+    HttpsUpgrades LensOverlay MediaRouter NetworkTimeServiceQuerying OptimizationHints PaintHolding
+    PreconnectToSearch ThirdPartyStoragePartitioning Translate
+""".split()
+"""The first three start processes for each test's window. This list replaces Playwright's, hence the rest."""
 _FLAGS = [
+    f"--disable-features={','.join(_FEATURES_OFF)}",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-quic",

@@ -7,6 +7,7 @@ import pytest
 import maycrawl
 from maycrawl._catalog import unconfirmed
 from tests.support import plain
+from tests.support.cases import exhaustive
 from tests.support.data import real_files
 
 
@@ -83,7 +84,8 @@ def test_random_fixes_move_no_setting():
 
 
 @pytest.mark.parametrize(
-    ("wish", "purpose"), [("block", "ai-training"), ("allow", "ai-training"), ("allow", "search")]
+    ("wish", "purpose"),
+    [("block", "ai-training"), *exhaustive(("allow", "ai-training"), ("allow", "search"))],
 )
 def test_on_real_files_no_other_crawler_is_touched(wish, purpose):
     asked = {crawler.token for crawler in maycrawl.crawlers() if crawler.purpose == purpose}
