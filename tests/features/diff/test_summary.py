@@ -95,3 +95,32 @@ def test_a_setting_is_told_by_what_it_is(added, deed):
     assert (
         maycrawl.diff(SHUT, f"{SHUT}{added}\n").effect == f"No crawler's access changes. The change {deed}."
     )
+
+
+def test_no_crawler_is_named_under_a_path_that_did_not_change_for_it():
+    own = "User-agent: GPTBot\nDisallow: /a/\nDisallow: /c\nUser-agent: CCBot\nDisallow: /b/\nDisallow: /c\n"
+    general = "User-agent: *\nDisallow: /c\n"
+    found = maycrawl.diff(own + general, general)
+    assert {one.user_agents: one.effects[0].paths for one in found.summary} == {
+        ("GPTBot",): ("/a/",),
+        ("CCBot",): ("/b/",),
+    }
+    assert ("such as /a/, to GPTBot." in found.effect, "such as /b/, to CCBot." in found.effect) == (
+        True,
+        True,
+    )
+
+
+def test_googlebot_is_not_named_where_its_access_stays():
+    own = "User-agent: Googlebot\nDisallow: /a/\n" + "".join(
+        f"User-agent: A{n}\nAllow: /\n" for n in range(4)
+    )
+    effect = maycrawl.diff(own, f"{own}User-agent: *\nDisallow: /a/\n").effect
+    assert effect.startswith("This closes part of the site, such as /a/, to every crawler except")
+
+
+def test_an_allow_that_reaches_what_the_general_group_closes_says_so():
+    shut = f"User-agent: GPTBot\nDisallow: /\n\n{WORDPRESS}"
+    assert "includes" not in maycrawl.fix(shut, allow="GPTBot").effect
+    effect = maycrawl.fix(f"User-agent: Googlebot\nDisallow: /a\n{shut}", allow="GPTBot").effect
+    assert "That includes /wp-admin/, which the * group closes." in effect

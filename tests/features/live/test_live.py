@@ -33,7 +33,7 @@ OTHER_CDN = "User-agent: GPTBot\nDisallow: /\n"
             None,
             "not-yet",
             1,
-            f"It still lets all {len(TRAINERS)} AI training crawlers and ",
+            f"it still lets in all {len(TRAINERS)} AI training crawlers and ",
         ),
         (served(OTHER_CDN + WORDPRESS), WORDPRESS, "not-yet", 1, "the old file, with lines added"),
         (served(WORDPRESS + OTHER_CDN), WORDPRESS, "not-yet", 1, "the old file, with lines added"),

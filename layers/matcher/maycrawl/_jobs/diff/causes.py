@@ -2,35 +2,26 @@
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from ..._base.budget import Budget
-from ..._base.octets import excerpt
 from ..._base.values import Rule
-from ..._base.wording import counted, listed, quoted
-from ..._catalog import MAJOR_SEARCH, by_token, major_first, purpose_of, select
+from ..._base.wording import listed, quoted
 from ..._catalog.who import who
 from ..._core.agents import identify
 from ..._core.document import Document
 from ..._core.matcher import RuleSet
 from ..._proof.access import Surveyor
-from ..._proof.changes import Change, everyone
-from ..._proof.reasoning import EVERY_PATH, WORK_BUDGET, Reasoner
+from ..._proof.changes import Change
+from ..._proof.reasoning import WORK_BUDGET, Reasoner
+from .gists import Examples, Gists
 
 _EXAMPLES_TOLD = 3
 _COMPANIONS_ASKED = 5
-_KINDS_OF_CRAWLER = {
-    "ai-training": "AI training crawler",
-    "ai-search": "AI search crawler",
-    "ai-user-fetch": "user-triggered fetcher",
-    "search": "search crawler",
-    "ads": "advertising crawler",
-    "preview": "link preview crawler",
-    "seo": "SEO crawler",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,75 +108,38 @@ def by_cause(old: Document, new: Document, changes: Iterable[Change]) -> tuple[A
             return _Cause(allowed, False, f"they have left the group with {_cited(before)} of the old file")
         return _Cause(allowed, False, f"{_cited(before)} of the old file is gone")
 
-    found: dict[_Cause, tuple[dict[str, None], dict[str, None]]] = {}
-    examples: _Examples = defaultdict(dict)
+    found: dict[_Cause, dict[str, list[str]]] = {}
+    examples: Examples = defaultdict(dict)
     for change in changes:
         alike: dict[tuple[str, str | None], list[str]] = {}
         for name in change.user_agents:
             alike.setdefault(situation(name, change.dialect), []).append(name)
         for key, names in alike.items():
             one = cause(change, names[0], *key)
+            paths_of, example_of = found.setdefault(one, {}), examples[one.allowed, one.everywhere]
             for name in names:
-                examples[one.allowed, one.everywhere].setdefault(name, change.path)
-            crawlers, paths = found.setdefault(one, ({}, {}))
-            crawlers |= dict.fromkeys(names)
-            paths[change.path] = None
+                paths_of.setdefault(name, []).append(change.path)
+                example_of.setdefault(name, change.path)
 
-    gist = cache(_Gists(old, new, surveyor, examples).of)
+    gist = cache(Gists(old, new, surveyor, examples).of)
     audiences: dict[frozenset[str], tuple[tuple[str, ...], list[Effect]]] = {}
-    for one, (crawlers, paths) in found.items():
-        effect = _effect(one, tuple(paths), "*" in crawlers, gist(one.allowed, one.everywhere))
-        audiences.setdefault(frozenset(crawlers), (tuple(crawlers), []))[1].append(effect)
+    for one, paths_of in found.items():
+        for paths, crawlers in _with_the_same_paths(one, paths_of):
+            effect = _effect(one, paths, "*" in crawlers, gist(one.allowed, one.everywhere))
+            audiences.setdefault(frozenset(crawlers), (tuple(crawlers), []))[1].append(effect)
     return tuple(Affected(names, who(names), tuple(effects)) for names, effects in audiences.values())
 
 
-_Examples = dict[tuple[bool, bool], dict[str, str]]
-"""By what paths become and whether the whole site does: each such crawler, and a path that changes."""
-
-
-class _Gists:
-    """All the changes of one direction, in a sentence for each extent."""
-
-    def __init__(self, old: Document, new: Document, surveyor: Surveyor, examples: _Examples) -> None:
-        self._old, self._new, self._surveyor, self._examples = old, new, surveyor, examples
-        self._match = cache(RuleSet.match)
-
-    def of(self, allowed: bool, everywhere: bool) -> str:
-        examples = self._examples[allowed, everywhere]
-        if everywhere:
-            level = "open" if allowed else "blocked"
-            them = self._whom(
-                list(examples), lambda name: self._surveyor.access(identify(name)).level == level
-            )
-            return f"This {'opens the whole site to' if allowed else 'blocks the whole site for'} {them}."
-        ordinary = Reasoner(self._old, self._new).general_path(EVERY_PATH)
-        by_extent: dict[bool, list[str]] = {True: [], False: []}
-        for name in examples:
-            by_extent[all(self._becomes(allowed, path, name) for path in ("/", ordinary))].append(name)
-        sentences = []
-        for is_most, names in by_extent.items():
-            if names:
-                path = ordinary if is_most else examples["*" if "*" in names else names[0]]
-                what = "most of the site" if is_most else f"part of the site, such as {excerpt(path, 60)},"
-                them = self._whom(names, partial(self._is_now, allowed, path))
-                sentences.append(f"This {'opens' if allowed else 'closes'} {what} to {them}.")
-        return " ".join(sentences)
-
-    def _is_now(self, allowed: bool, path: str, name: str) -> bool:
-        return self._new.allows(identify(name), path, self._match)[0] == allowed
-
-    def _becomes(self, allowed: bool, path: str, name: str) -> bool:
-        was = self._old.allows(identify(name), path, self._match)[0]
-        return was != allowed and self._is_now(allowed, path, name)
-
-    def _whom(self, names: list[str], is_so: Callable[[str], bool]) -> str:
-        """A crawler for which it was so already is no exception."""
-        if "*" not in names:
-            return whom(names)
-        told = set(names)
-        return _all_but(
-            [name for name in everyone(self._old, self._new) if not (name in told or is_so(name))]
-        )
+def _with_the_same_paths(
+    cause: _Cause, paths_of: dict[str, list[str]]
+) -> Iterable[tuple[tuple[str, ...], list[str]]]:
+    """So that no crawler is named under a path that did not change for it."""
+    if cause.everywhere:
+        return [(tuple(dict.fromkeys(chain.from_iterable(paths_of.values()))), list(paths_of))]
+    crawlers: dict[tuple[str, ...], list[str]] = {}
+    for name, paths in paths_of.items():
+        crawlers.setdefault(tuple(dict.fromkeys(paths)), []).append(name)
+    return crawlers.items()
 
 
 def _cited(rule: Rule) -> str:
@@ -203,34 +157,3 @@ def _effect(cause: _Cause, paths: tuple[str, ...], is_general: bool, gist: str) 
         )
     text += f": {cause.text}." if cause.text else "."
     return Effect(cause.allowed, cause.everywhere, paths, cause.text, text, gist)
-
-
-def _all_but(spared: list[str]) -> str:
-    whole = (
-        "Googlebot and every other crawler"
-        if len(spared) > 3 and "Googlebot" not in spared
-        else "every crawler"
-    )
-    return f"{whole} except {listed(major_first(spared), 3)}" if spared else whole
-
-
-def whom(names: Sequence[str]) -> str:
-    """Up to three crawlers by name, and more by their kinds."""
-    if len(names) <= 3:
-        return listed(major_first(names))
-    parts, rest = [], len(names)
-    for purpose, kind in _KINDS_OF_CRAWLER.items():
-        theirs = set(select(purpose)).intersection(names)
-        if theirs:
-            is_all = len(theirs) == len(select(purpose)) > 1
-            parts.append("all " * is_all + counted(len(theirs), kind))
-            rest -= len(theirs)
-    if reported := sum(name.lower() not in by_token() and bool(purpose_of(name)) for name in names):
-        parts.append(
-            f"{reported:,} more that third parties report" if parts else counted(reported, "reported crawler")
-        )
-        rest -= reported
-    if rest:
-        parts.append(counted(rest, "other crawler" if parts else "crawler"))
-    major = [name for name in MAJOR_SEARCH if name in names]
-    return listed(parts, len(parts), 60) + (f", including {listed(major)}" if major else "")

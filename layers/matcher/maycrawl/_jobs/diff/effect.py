@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from ..._base.octets import excerpt
 from ..._base.wording import counted, listed
 from ..._catalog import TRAINING_PREFERENCE, select
+from ..._catalog.who import whom
 from ..._proof.settings import SettingChange
-from .causes import Affected, whom
+from .causes import Affected
 
 _SETTINGS_TOLD = 3
 _ON_TRAINING = {

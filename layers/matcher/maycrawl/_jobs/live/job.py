@@ -10,11 +10,11 @@ from ..._base.octets import excerpt
 from ..._base.results import Doubt
 from ..._base.values import Fetched
 from ..._base.wording import counted
+from ..._catalog.who import whom
 from ..._core.document import Document
 from ..._core.managed import managed_lines, managed_parts
 from ..._core.outcomes import has_ignored_rules, is_absent, without_file
 from ..._robots import Robots, as_robots, document_of
-from ..diff.causes import whom
 from ..diff.job import diff
 from ..diff.result import Diff
 from .result import LiveCheck
@@ -133,12 +133,12 @@ def _still(difference: Diff) -> str:
     """What the missing edit would have changed, as the state that lasts."""
     sentences = []
     for allowed, words in (
-        (True, "still lets {} read what yours closes"),
-        (False, "still keeps {} out of what yours opens"),
+        (False, "Where yours lets them in, it still keeps out"),
+        (True, "Where yours keeps them out, it still lets in"),
     ):
         alike = (one for one in difference.summary if any(each.allowed == allowed for each in one.effects))
         if names := list(dict.fromkeys(name for one in alike for name in one.user_agents)):
-            sentences.append(f"It {words.format(whom(names))}.")
+            sentences.append(f"{words} {whom(names)}.")
     return " ".join(sentences) or difference.effect
 
 
