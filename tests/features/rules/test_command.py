@@ -235,3 +235,11 @@ def test_rules_that_follow_the_file_name_the_search_crawlers_and_cut_names_that_
     rules = maycrawl.server_rules("".join(f"User-agent: {one}\nDisallow: /\n" for one in names), "nginx")
     assert rules.user_agents == ("GPTBot", "OwnBot")
     assert "closes paths to bingbot and Microsoft, which" in rules.notes[-1]
+
+
+def test_a_policy_that_the_file_does_not_follow_yet_is_a_doubt(cli, file):
+    (file.parent / "maycrawl.toml").write_text('[policy]\nblock = ["GPTBot"]\n')
+    status, out, err = cli("rules robots.txt --for nginx")
+    assert (status, out.startswith("# NOT SURE"), "GPTBot can pass" in err) == (3, True, True)
+    cli("fix robots.txt --write")
+    assert cli("rules robots.txt --for nginx")[0] == 0

@@ -4,20 +4,22 @@ import re
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from ..._base.arguments import one_text
-from ..._base.errors import InvalidParameter
+from ..._base.arguments import one_text, texts
+from ..._base.errors import FixRefused, InvalidParameter
 from ..._base.results import Doubt
 from ..._base.values import Question
 from ..._base.wording import counted, listed, subject, unknown
 from ..._catalog import crawlers, purpose_of
+from ..._catalog.who import whom
 from ..._core.document import Document
 from ..._core.doubts import question_doubts
 from ..._core.outcomes import has_ignored_rules, outcome
+from ..._policy.site_policy import SitePolicy
 from ..._robots import Robots, as_robots, document_of
 from . import apache, caddy, cloudfront, haproxy, nginx, worker
 from .choice import Choice
 from .plan import Plan, Server, plan_for
-from .result import ServerRules
+from .result import NOBODY_REFUSED, ServerRules
 
 _SERVERS = {
     "nginx": nginx.SERVER,
@@ -47,20 +49,33 @@ def server_rules(
     server: str,
     who: Iterable[str] | str | None = None,
     *,
-    include_unconfirmed: bool = True,
+    include_unconfirmed: bool | None = None,
     spare: Iterable[str] | str = (),
+    policy: SitePolicy | None = None,
 ) -> ServerRules:
     """Write rules that answer 403 to the chosen crawlers, on the paths that the file closes to them.
 
     `server` is nginx, apache, caddy, worker, haproxy or cloudfront. `who` takes purposes and names, and
-    `spare` takes names out of those purposes. Without `who`, the crawlers are those that the file's recorded
-    policy blocks, and those that the file restricts by name, search and previews aside. A file that could not
+    `spare` takes names out of those purposes. Without `who`, the crawlers are those that `policy` blocks.
+    Without that too, they are those that the file's recorded policy blocks, and those that the file restricts
+    by name, search and previews aside. A file that could not
     be read, or whose rules do not fit the server, is refused.
     """
     name = one_text(server, "The server").lower()
     if name not in _SERVERS:
         raise InvalidParameter(unknown("server", server, _SERVERS))
     robots = as_robots(robots)
+    due: Iterable[Doubt] = ()
+    if who is None and policy and policy.blocked:
+        who, spare, due = (
+            policy.blocked,
+            (*policy.spared, *texts(spare, "spare")),
+            _policy_doubts(robots, policy),
+        )
+        include_unconfirmed = (
+            policy.include_unconfirmed if include_unconfirmed is None else include_unconfirmed
+        )
+    include_unconfirmed = include_unconfirmed is not False
     robots.require_readable()
     if robots.source and has_ignored_rules(robots.source):
         raise InvalidParameter(
@@ -72,7 +87,7 @@ def server_rules(
     else:
         choice = Choice.read(who, spare, include_unconfirmed, document.names)
     plan = plan_for(document, choice.senders)
-    doubts = (*robots.doubts, *question_doubts(document, Question((), choice.senders)))
+    doubts = (*robots.doubts, *due, *question_doubts(document, Question((), choice.senders)))
     risks, notes = list(_risks(plan)), tuple(_notes(choice, plan))
     if who is None:
         doubts += tuple(_block_doubts(document))
@@ -113,6 +128,22 @@ def _block_doubts(document: Document) -> Iterator[Doubt]:
         yield Doubt("policy-unsure", f"Some crawlers of the file's policy may pass. {fault}")
 
 
+def _policy_doubts(robots: Robots, policy: SitePolicy) -> Iterator[Doubt]:
+    """The rules refuse only what the file closes, so a policy that it does not follow is not enforced."""
+    from ..fix.job import fix  # The API is given no policy here, and a cold start would pay for it.
+
+    try:
+        changes = fix(robots, policy=policy, force=True).changes
+    except FixRefused as refusal:
+        yield Doubt("policy-unsure", f"The file may not follow the policy. {refusal.args[0]}")
+        return
+    if names := [name for one in changes if not one.after.allowed for name in one.user_agents]:
+        passing = whom(list(dict.fromkeys(names)))
+        yield Doubt(
+            "policy-unsure", f"The file does not follow the policy yet, so {passing} can pass. Run fix first."
+        )
+
+
 def _passing_notes(robots: Robots, choice: Choice, only_shut_out: bool) -> Iterator[str]:
     if unchosen := choice.passing(robots, only_shut_out):
         yield (
@@ -135,7 +166,7 @@ def _left_out(control_tokens: tuple[str, ...]) -> str:
 
 def _notes(choice: Choice, plan: Plan) -> Iterator[str]:
     if not plan.names:
-        yield "These rules refuse nobody."
+        yield NOBODY_REFUSED
     if (tokens := choice.control_tokens) and not plan.names:
         yield _left_out(tokens)
     if free := [name for name in choice.senders if name not in plan.names]:

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 
 from ..._base.results import Doubt, Status, status_of
+from ..._catalog.who import whom
+
+NOBODY_REFUSED = "These rules refuse nobody."
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,13 @@ class ServerRules:
     """The harm that the rules could do to search results or link previews."""
     notes: tuple[str, ...]
     doubts: tuple[Doubt, ...]
+
+    @property
+    def effect(self) -> str:
+        """What the rules do, in a sentence."""
+        if not self.user_agents:
+            return NOBODY_REFUSED
+        return f"These rules answer 403 to {whom(self.user_agents)}, where the file keeps them out."
 
     @property
     def status(self) -> Status:
