@@ -74,10 +74,34 @@ def test_the_response_has_its_permission_and_the_site_sees_the_crawlers_name(sta
     assert [headers["user-agent"] for _, headers in site.requests] == [*["AcmeBot/1.0"] * 3, "AcmeBot/2.0"]
 
 
-@pytest.mark.parametrize(("kind", "use"), [("text/html", "refused"), ("text/plain", "unstated")])
-def test_the_permission_has_the_tags_of_a_page_that_was_read(start, site, kind, use):
-    site.pages["/"] = reply('<meta name="robots" content="noai">', Content_Type=kind)
-    assert start(site.url).result().extensions["maycrawl"].uses["ai-train"] == use
+NOAI = '<meta name="robots" content="noai">'
+
+
+@pytest.mark.parametrize(
+    ("kind", "body", "use"),
+    [
+        ("text/html; charset=hex", NOAI, "refused"),
+        ("text/html", NOAI.encode("utf-16"), "refused"),
+        ("text/plain", NOAI, "refused"),
+        ("text/plain", f"Write {NOAI}", "unstated"),
+    ],
+)
+def test_the_permission_has_the_tags_of_a_page_that_was_read(start, site, kind, body, use):
+    site.pages["/"] = reply(body, Content_Type=kind)
+    found = start(site.url).result().extensions["maycrawl"]
+    assert (found.uses["ai-train"], found.doubts) == (use, ())
+
+
+def test_a_page_that_was_not_read_whole_is_a_doubt(site):
+    site.pages |= {
+        "/": reply(NOAI, Content_Type="text/html"),
+        "/part": reply("<p>", 206, Content_Type="text/html"),
+    }
+    with httpx.Client(transport=Transport(client())) as http, http.stream("GET", site.url) as response:
+        unread, part = (one.extensions["maycrawl"] for one in (response, http.get(f"{site.url}/part")))
+        response.read()
+    assert [[doubt.code for doubt in one.doubts] for one in (unread, part)] == [["signal-not-read"]] * 2
+    assert response.extensions["maycrawl"].uses["ai-train"] == "refused"
 
 
 def test_the_delay_holds_between_all_requests_even_after_one_fails(start, site):

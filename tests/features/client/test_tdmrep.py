@@ -171,5 +171,12 @@ def test_a_check_of_training_by_one_sites_file_heeds_it(cli, site):
     assert (cli(f"{line} /art")[0], site.paths) == (0, ["/robots.txt"])
     assert (cli(f"{line} /art --use ai-train")[0], site.paths[1:]) == (1, SITE_FILES)
     assert [cli(f"{line} {path} --use ai-train")[0] for path in ("/free", "/free/../a")] == [0, 3]
+    assert ",refused," in cli(f"{line} /art --format csv")[1]
     site.pages[TDMREP] = reply(status=503)
     assert cli(f"{line} /free --use ai-train")[0] == 3
+
+
+@pytest.mark.parametrize(("title", "doubts"), [("Just a moment...", ["tdmrep-unclear"]), ("Not found", [])])
+def test_a_challenge_in_its_place_may_hide_it(site, title, doubts):
+    site.pages[TDMREP] = reply(f"<html><title>{title}</title></html>", Content_Type="text/html")
+    assert [one.code for one in client().may(site.url).doubts] == doubts

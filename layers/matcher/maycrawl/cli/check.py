@@ -115,7 +115,7 @@ def check(
                 url_files or [], column, sitemaps_of=mapped, allow_private=allow_private
             )
         result = maycrawl.check(robots, pages, names, dialect, by_path=typed, use=use)
-        if result.use == "ai-train":
+        if result.use == "ai-train" or write is not _text:  # The other formats give each row's uses.
             result = maycrawl.with_tdmrep(result, allow_private=allow_private)
     elif url_files and not (sitemaps or dialect):
         pages = maycrawl.load_urls(url_files, column)

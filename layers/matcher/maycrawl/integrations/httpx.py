@@ -11,6 +11,8 @@ from weakref import WeakValueDictionary
 import httpx
 
 from .._base.errors import InvalidParameter
+from .._base.octets import is_web_page
+from .._base.results import Doubt
 from .._jobs.client.job import Client, visits_of
 from .._jobs.client.result import Permission
 from .._jobs.client.steps import run, run_async
@@ -31,15 +33,25 @@ class _Extensions(UserDict[str, Any]):
     def __getitem__(self, name: str) -> Any:
         if name == "maycrawl" and self.data[name] is None:
             try:
-                self.data[name] = self._permission(self._response.headers, _html_of(self._response))
+                self.data[name] = self._of_body(self._response.content)
             except httpx.ResponseNotRead:
-                return self._permission(self._response.headers)
+                return self._without_tags("The page has not been read")
         return self.data[name]
 
+    def _of_body(self, body: bytes) -> Permission:
+        if self._response.status_code == httpx.codes.PARTIAL_CONTENT:
+            return self._without_tags("Only a part of the page was sent")
+        is_page = self._is_html or is_web_page(body)
+        return self._permission(self._response.headers, body if is_page else None)
 
-def _html_of(response: httpx.Response) -> str | None:
-    is_page = "html" in response.headers.get("Content-Type", "html").lower()
-    return response.text or None if is_page else None
+    def _without_tags(self, why: str) -> Permission:
+        found = self._permission(self._response.headers)
+        doubt = Doubt("signal-not-read", f"{why}, so a refusal in its tags may be missed.")
+        return found._replace(doubts=(*found.doubts, doubt)) if self._is_html else found
+
+    @property
+    def _is_html(self) -> bool:
+        return "html" in self._response.headers.get("Content-Type", "").lower()
 
 
 class _Polite(Generic[Inner]):

@@ -39,8 +39,8 @@ def check(
 
     `user_agents` takes names, purposes and whole headers. Those of `urls` that the file does not govern are
     set apart and not checked. The URLs in `by_path` come first, and are checked by their paths wherever they
-    are. A block is a finding, and so is a refusal of `use`, such as `ai-train`. With `max_steps`, a job that
-    could take more work is refused.
+    are. A block is a finding, and so is a refusal of `use`, such as `ai-train`. Nothing is fetched, so for a
+    site's tdmrep.json see `with_tdmrep`. With `max_steps`, a job that could take more work is refused.
     """
     robots, given = as_robots(robots), Urls(urls)
     typed = tuple(given.follow(url_texts(by_path, "by_path")))

@@ -26,6 +26,7 @@ _SELF_CLOSED = re.compile(
 _MAX_TAGS = 20_000
 _MAX_TAG_LENGTH = 200_000
 _LITTLE_TEXT = 2500
+_SHORT_PAGE_BYTES = 40_000
 _CHALLENGE_TITLE = re.compile(
     r"(?:just a moment|one moment, please|client challenge|request rejected|access denied"
     r"|pardon our interruption"
@@ -88,6 +89,11 @@ def markup_of(page: Fetched) -> Markup:
     elif text.rfind("<") > text.rfind(">") and not page.truncated:
         markup.fault = "The page ends in the middle of a tag"
     return markup
+
+
+def is_challenge(page: Fetched) -> bool:
+    """Only a short page is read for this, since many sites answer each unknown address with a long one."""
+    return len(page.body) <= _SHORT_PAGE_BYTES and markup_of(page).is_challenge
 
 
 def _prepared(text: str) -> str:

@@ -7,6 +7,7 @@ from ..._base.octets import excerpt, is_web_page
 from ..._base.values import Fetched, Rule
 from ..._core.dialects import RFC9309
 from ..._core.matcher import Clause, RuleSet
+from .markup import is_challenge
 from .result import Signal
 
 TDMREP = "/.well-known/tdmrep.json"
@@ -61,7 +62,7 @@ def is_no_tdmrep(file: Fetched) -> bool:
     if file.state != "ok":
         return file.state == "missing"
     if is_web_page(file.body):  # A script's warning before the JSON also looks like one.
-        return not _KEY.search(file.body)
+        return not (_KEY.search(file.body) or is_challenge(file))
     return not (file.body.strip() or file.truncated)
 
 
