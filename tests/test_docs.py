@@ -98,7 +98,7 @@ def test_the_gate_stops_a_staging_file_and_an_error_and_passes_an_ordinary_file(
         " ".join([entries[hook["id"]], *hook.get("args", []), "public/robots.txt"])
         for hook in config["repos"][0]["hooks"][:2]
     ]
-    steps = blocks("docs/ci.md", "sh")[0].splitlines()
+    steps = blocks("docs/ci.md", "sh")[0].split("\n", 2)
 
     def statuses(text):
         (tmp_path / "public/robots.txt").write_text(text)

@@ -54,3 +54,14 @@ def test_damaged_options_for_a_log(cli, tmp_path):
     ]:
         assert status_of(maycrawl.read_logs, robots, files) != 0, robots
     assert cli("logs robots.txt log --sinse 2026-01-01")[0] == 2
+
+
+def test_the_first_sentence_tells_of_closed_paths_that_only_unverified_requests_got(cli, file):
+    (file.parent / "ranges.txt").write_text("198.51.100.0/24")
+    out = cli("logs robots.txt - --ranges OpenAI=ranges.txt", combined("/wp-admin/"))[1]
+    assert out.startswith("Closed paths were fetched in the name of GPTBot, but from no address")
+
+
+def test_an_outage_of_robots_txt_is_no_reading_of_it(cli):
+    reports = (cli("logs robots.txt - --json", combined("/robots.txt", status=one))[1] for one in (200, 503))
+    assert ['"read_robots_txt": true' in one for one in reports] == [True, False]

@@ -99,7 +99,7 @@ def _say_paths(one: Visits) -> None:
         if one.fetched_closed_path:
             say((one.token, "bold"), f" fetched closed paths{at_least}. {one.caveat or ''}")
         else:
-            say("Only others, in the name of ", (one.token, "bold"), f", fetched closed paths{at_least}.")
+            say("Unverified requests in the name of ", (one.token, "bold"), f" got closed paths{at_least}.")
     for closed in one.closed_paths:
         say(f"  {closed.requests:>6,}  {closed.path}", (f"  {cite(closed.rule)}", "dim"))
     if one.refused_open_paths:

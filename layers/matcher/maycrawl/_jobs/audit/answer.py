@@ -92,12 +92,10 @@ def _objection(document: Document) -> Preference | None:
 
 def _training(stances: Mapping[str, Stance], objection: Preference | None) -> str:
     total, inside = len(select("ai-training")), _having(stances, "ai-training", LET_IN)
-    if inside and objection:
-        kept_out = total - len(inside)
-        blocks = f"only {kept_out} of {total} known training crawlers" if kept_out else "none of them"
+    if len(inside) == total and objection:
         return (
             f"AI crawlers can read this site. Line {objection.line} asks them not to train on it, but the "
-            f"file blocks {blocks}."
+            "file blocks none of them."
         )
     if len(inside) == total:
         return f"AI companies may train on this site: all {total} known training crawlers are let in."

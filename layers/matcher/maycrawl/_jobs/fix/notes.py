@@ -6,6 +6,7 @@ from ..._base.wording import listed, subject
 from ..._catalog import PURPOSES, TRAINING_PREFERENCE, by_token, purpose_of
 from ..._core.dialects import RFC9309
 from ..._core.document import Document
+from ..._core.matcher import covers_everything
 from ..._core.names import names_listed
 from ..._core.preferences import preferences
 from ..._policy.adding import Addition
@@ -24,7 +25,7 @@ _ALL = 100
 def addition_notes(addition: Addition, plan: Plan) -> Iterator[str]:
     """Options only add, so the recorded policy may keep one from meaning what it would alone."""
     policy = plan.request.policy
-    if addition.paths:
+    if addition.paths and not any(map(covers_everything, addition.paths)):
         whole = {word for one in policy.all_sections if scope_of(one) == WHOLE_SITE for word in one.block}
         if wider := [
             word for word in addition.block if word in whole or plan.request.is_shut_out(word.lower())

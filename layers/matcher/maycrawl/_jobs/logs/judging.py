@@ -95,7 +95,7 @@ class RequestJudge:
         self._routes += is_route
         if is_verified or visits.verified_requests is None:
             self._time(visits, time, request, is_robots_txt)
-        visits.read_robots_txt |= is_robots_txt and not is_refused
+        visits.read_robots_txt |= is_robots_txt and not is_refused and (status or 200) < 500
         if not allowed:
             visits.count_closed(path, rule, is_refused, is_verified)
             if status is None:

@@ -39,6 +39,11 @@ class LogReport(Record):
             return (
                 f"{listed(names, 10)} fetched paths that the file closes to {'them' if names[1:] else 'it'}."
             )
+        if claimed := [one.token for one in self.crawlers if one.blocked_requests]:
+            return (
+                f"Closed paths were fetched in the name of {listed(claimed, 10)}, but from no address in the "
+                "given ranges."
+            )
         if self.doubts:
             return "No fetch of a closed path was found in what could be judged."
         return "No crawler fetched a path that the file closes to it."
