@@ -56,7 +56,7 @@ def _slow_sites():
 
 
 def _patch():
-    rules = "".join(f"Disallow:/{n % 2}\nAllow:/a\n" for n in range(SIZE // 22))
+    rules = "".join(f"Disallow:/{n % 2}\nAllow:/a\n" for n in range(SIZE // 70))  # Room to set them aside.
     with tempfile.TemporaryDirectory() as name:
         plain, alternating = Path(name, "plain.txt"), Path(name, "alternating.txt")
         plain.write_bytes(hostile.plain(SIZE))

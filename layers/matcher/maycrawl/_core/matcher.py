@@ -31,11 +31,11 @@ def covers_everything(pattern: str) -> bool:
     return pattern != "" and not pattern.removeprefix("/").replace("*$", "*").strip("*")
 
 
-def literal_parts(pattern: str) -> list[str]:
+def literal_parts(pattern: str) -> tuple[str, ...]:
     """The text between the stars. An unanchored pattern ends in an implied star, so in an empty part."""
     text = pattern[:-1] if pattern.endswith("$") else pattern.rstrip("*") + "*"
     parts = text.split("*")
-    return [parts[0], *filter(None, parts[1:-1]), parts[-1]] if "**" in text else parts
+    return (parts[0], *filter(None, parts[1:-1]), parts[-1]) if "**" in text else tuple(parts)
 
 
 def fits(parts: Sequence[str], path: str) -> bool:
@@ -69,7 +69,7 @@ class RuleSet:
 
     def __init__(self, clauses: Iterable[Clause]) -> None:
         self.clauses = sorted(clauses, reverse=True)
-        self._wildcards: list[tuple[str, list[str], Clause]] = []
+        self._wildcards: list[tuple[str, tuple[str, ...], Clause]] = []
         plain: dict[str, Clause] = {}
         for clause in self.clauses:
             text = clause.pattern.rstrip("*")

@@ -125,7 +125,7 @@ def shapes(clause: Clause, dialect: Dialect) -> list[Shape]:
     """The paths that a clause matches. Paths start with `/`, which a leading `*` may or may not cover."""
     if not dialect.hides_specials and _NEVER_SENT.search(clause.pattern):
         return []
-    parts = tuple(literal_parts(clause.pattern))
+    parts = literal_parts(clause.pattern)
     if parts[0].startswith("/"):
         return [parts]
     if parts[0] or len(parts) == 1:
