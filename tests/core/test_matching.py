@@ -229,3 +229,15 @@ def test_threads_that_share_a_file_get_the_answers_of_one():
         sys.setswitchinterval(interval)
     assert together == [answers(maycrawl.parse(MIXED), path) for path in paths]
     assert answers(pickle.loads(pickle.dumps(shared)), "/") == together[0]
+
+
+def test_each_verdict_is_for_the_name_and_the_dialect_of_its_own_call():
+    robots = maycrawl.parse("User-agent: GPTBot\nDisallow: /a\nDisalow: /b\n")
+    asked = [
+        ("/a", "GPTBot"),
+        ("/a", "CCBot"),
+        ("/a", "GPTBot"),
+        ("/b", "GPTBot", "google"),
+        ("/b", "GPTBot"),
+    ]
+    assert [robots.allowed(*one) for one in asked] == [False, True, False, False, True]

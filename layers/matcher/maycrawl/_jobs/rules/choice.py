@@ -108,12 +108,13 @@ class Choice(NamedTuple):
 
 def _named(document: Document) -> Iterator[str]:
     """The crawlers to which the file closes something by name."""
+    closes = cache(_closes)  # Thousands of names can share one group.
     for token, addressee in document.reading(RFC9309).addressees.items():
         name = by_token()[token].token if token in by_token() else addressee.spelling
         is_a_crawler = (
             TOKEN.fullmatch(name) and len(name) <= _LONGEST_NAME and not token.startswith(PREFERENCE_PREFIX)
         )
-        if is_a_crawler and any(map(_closes, addressee.policy)):
+        if is_a_crawler and any(map(closes, addressee.policy)):
             yield name
 
 
