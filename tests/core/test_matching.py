@@ -241,3 +241,10 @@ def test_each_verdict_is_for_the_name_and_the_dialect_of_its_own_call():
         ("/b", "GPTBot"),
     ]
     assert [robots.allowed(*one) for one in asked] == [False, True, False, False, True]
+
+
+@pytest.mark.parametrize("dialect", ["rfc9309", "google"])
+def test_lines_keep_their_numbers_past_those_that_are_skipped(dialect):
+    text = "#\nUser-agent: a\n\nUser-agent: b\n#\nAllow: /6\n\nx\nAllow: /9\n\nUser-agent: c\nAllow: /12"
+    groups = maycrawl.parse(text).groups_in(dialect)
+    assert [(one.line, *(rule.line for rule in one.rules)) for one in groups] == [(2, 6, 9), (11, 12)]

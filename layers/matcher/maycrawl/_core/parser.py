@@ -103,9 +103,8 @@ class Reading:
         alike: dict[frozenset[str], list[Section]] = {}
         for section in sections:
             if section not in self._audience_of:
-                alike.setdefault(frozenset(map(str.lower, section.names_in(self.dialect))), []).append(
-                    section
-                )
+                tokens = frozenset(map(str.lower, section.names_in(self.dialect)))
+                alike.setdefault(tokens, []).append(section)
         for theirs in alike.values():
             self._audience_of |= dict.fromkeys(theirs, Audience(self.dialect, theirs))
         return Addressee(found[0][0], list(dict.fromkeys(map(self._audience_of.__getitem__, sections))))

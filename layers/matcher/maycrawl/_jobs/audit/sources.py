@@ -69,10 +69,8 @@ def audit_sites(
     def expected_of(source: str) -> Expectations:
         if expect and source == "-":  # The working folder's configuration may be another site's.
             return expect
-        stated, overruled = (
-            read_expectations(config_of(config, source).expect),
-            {one.target.lower() for one in expect},
-        )
+        stated = read_expectations(config_of(config, source).expect)
+        overruled = {one.target.lower() for one in expect}
         return (*(one for one in stated if one.target.lower() not in overruled), *expect)
 
     def job(source: str) -> SiteRow:

@@ -58,8 +58,8 @@ def server_rules(
     `server` is nginx, apache, caddy, worker, haproxy or cloudfront. `who` takes purposes and names, and
     `spare` takes names out of those purposes. Without `who`, the crawlers are those that `policy` blocks.
     Without that too, they are those that the file's recorded policy blocks, and those that the file restricts
-    by name, search and previews aside. A file that could not
-    be read, or whose rules do not fit the server, is refused.
+    by name, search and previews aside. A file that could not be read, or whose rules do not fit the server,
+    is refused.
     """
     name = one_text(server, "The server").lower()
     if name not in _SERVERS:
@@ -67,14 +67,10 @@ def server_rules(
     robots = as_robots(robots)
     due: Iterable[Doubt] = ()
     if who is None and policy and policy.blocked:
-        who, spare, due = (
-            policy.blocked,
-            (*policy.spared, *texts(spare, "spare")),
-            _policy_doubts(robots, policy),
-        )
-        include_unconfirmed = (
-            policy.include_unconfirmed if include_unconfirmed is None else include_unconfirmed
-        )
+        who, spare = policy.blocked, (*policy.spared, *texts(spare, "spare"))
+        due = _policy_doubts(robots, policy)
+        if include_unconfirmed is None:
+            include_unconfirmed = policy.include_unconfirmed
     include_unconfirmed = include_unconfirmed is not False
     robots.require_readable()
     if robots.source and has_ignored_rules(robots.source):
@@ -167,8 +163,8 @@ def _left_out(control_tokens: tuple[str, ...]) -> str:
 def _notes(choice: Choice, plan: Plan) -> Iterator[str]:
     if not plan.names:
         yield NOBODY_REFUSED
-    if (tokens := choice.control_tokens) and not plan.names:
-        yield _left_out(tokens)
+        if choice.control_tokens:
+            yield _left_out(choice.control_tokens)
     if free := [name for name in choice.senders if name not in plan.names]:
         yield f"The file closes nothing to {listed(free)}. To change that, block them in the file."
     if choice.passed_over:
