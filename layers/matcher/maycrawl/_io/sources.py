@@ -14,7 +14,6 @@ from .._base.errors import InvalidParameter
 from .._base.octets import excerpt
 from .._base.paths import first_part
 from .._robots import Robots, parse
-from .site import fetch
 
 MAX_INPUT_BYTES = 32 * 1024 * 1024
 
@@ -84,6 +83,8 @@ def load(source: str | os.PathLike[str], allow_private: bool = False) -> Robots:
     if isinstance(source, os.PathLike):
         return parse(read_bytes(os.fspath(source)))
     if is_site(one_text(source, "A source")):
+        from .site import fetch  # A command on a local file does not wait for threads and logging to load.
+
         return fetch(source, allow_private=allow_private)
     return parse(read_bytes(source))
 

@@ -1,5 +1,6 @@
 """The `maycrawl` command. Each subcommand has a module of its name, which is loaded only when needed."""
 
+import gc
 import importlib
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
@@ -93,4 +94,5 @@ def _options(
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # Loading modules and parsing make many objects, and hardly any cycles.
     app(prog_name="maycrawl")

@@ -11,7 +11,7 @@ from .._base.plain import plain
 from .._core.uses import use_named
 from .._jobs.client.job import Client
 from .._jobs.client.result import Permission
-from .._jobs.page.tdmrep import NOT_READ, UNCLEAR
+from .._jobs.page.well_known import NOT_READ, UNCLEAR
 
 _SURE_STATES = ("ok", "missing")
 _BLINDING_DOUBTS = (

@@ -15,7 +15,7 @@ from ..._core.doubts import question_doubts
 from ..._core.uses import use_named
 from ..._robots import Robots, as_robots, document_of
 from ..client.panel import NoPanel, Panel, Ruling
-from ..page.tdmrep import NOT_READ, UNCLEAR
+from ..page.well_known import NOT_READ, UNCLEAR
 from .question import Urls, coverage_doubts, refuse_crawler, user_agents_in
 from .result import Check
 from .rows import Rows

@@ -24,7 +24,7 @@ from ..client.origins import Origins
 from ..client.panel import Ruling
 from ..client.reservations import Addition
 from ..client.sources import Sources
-from ..page.tdmrep import TDMREP
+from ..page.well_known import TDMREP
 from .job import summed_up
 from .question import WholeUrls, user_agents_in
 from .result import Check

@@ -16,7 +16,7 @@ from typing import get_args
 from ..._base.errors import InvalidParameter
 from ..._base.values import Fetched, State
 from ..._io.shelves import shelf_at
-from ..page.tdmrep import TDMREP
+from ..page.well_known import TDMREP
 from .copies import ROBOTS
 
 _SUBFOLDERS = {ROBOTS: "copies-1", TDMREP: "tdmrep-1"}

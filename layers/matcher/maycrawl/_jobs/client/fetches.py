@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..._base.addresses import Origin
 from ..._base.values import Fetched
 from ..._io.site import HOST_LIMIT
-from ..page.tdmrep import TDMREP
+from ..page.well_known import TDMREP
 from .copies import ROBOTS
 
 Fetch = Callable[[Origin], Fetched]

@@ -14,7 +14,7 @@ from ..._base.forks import NO_FORK
 from ..._base.results import Doubt
 from ..._core.outcomes import outcome
 from ..._robots import document_of, parse
-from ..page.tdmrep import TDMREP
+from ..page.well_known import TDMREP
 from .ahead import ahead
 from .copies import ROBOTS, Knowledge, Term
 from .origins import Origins

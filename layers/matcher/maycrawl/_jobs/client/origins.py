@@ -8,7 +8,7 @@ from ..._base.bounded import BoundedMap
 from ..._base.forks import make_fork_safe
 from ..._base.values import Fetched
 from ..._base.workers import Workers
-from ..page.tdmrep import TDMREP
+from ..page.well_known import TDMREP
 from .copies import LONGEST_PAUSE, NOTHING, ROBOTS, Knowledge, after_fetch, is_newer
 from .sources import Sources
 

@@ -12,7 +12,7 @@ from ..._core.document import Access
 from ..._core.matcher import Clause, Policy, RuleSet
 from ..._core.uses import consent_in
 from ..._robots import Robots
-from ..page.tdmrep import TDMREP
+from ..page.well_known import TDMREP
 from .permissions import judges_of
 from .result import Permission, UrlState
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from ..._base.results import Doubt
 from ..._core.outcomes import is_absent
 from ..._core.uses import Statement, consent_in
-from ..page.tdmrep import NOT_READ, TDMREP, UNCLEAR, TdmRep
+from ..page.tdmrep import TdmRep
+from ..page.well_known import NOT_READ, TDMREP, UNCLEAR
 from .copies import Knowledge
 from .result import Permission
 

@@ -10,7 +10,8 @@ from ..._base.errors import AddressRefused, HostNotFound, InvalidParameter
 from ..._base.results import Doubt
 from ..._base.values import Fetched
 from ..._core.outcomes import is_absent
-from ..page.tdmrep import TDMREP, is_no_tdmrep
+from ..page.tdmrep import is_no_tdmrep
+from ..page.well_known import TDMREP
 from .copies import LONGEST_PAUSE, NOTHING, Copy, Knowledge, Term, after_fetch, is_newer, without_fetch
 from .copy_folder import CopyFolder
 from .fetches import Fetches

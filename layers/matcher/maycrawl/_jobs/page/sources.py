@@ -16,7 +16,7 @@ from ..._robots import Robots
 from .indexable import expects_indexable
 from .job import inspect_page, with_target
 from .result import PageReport
-from .tdmrep import TDMREP
+from .well_known import TDMREP
 
 
 def inspect(url: str, *, expect: str | None = None, allow_private: bool = False) -> PageReport:

@@ -9,10 +9,8 @@ from ..._core.dialects import RFC9309
 from ..._core.matcher import Clause, RuleSet
 from .markup import is_challenge
 from .result import Signal
+from .well_known import TDMREP
 
-TDMREP = "/.well-known/tdmrep.json"
-NOT_READ, UNCLEAR = "tdmrep-not-read", "tdmrep-unclear"
-"""The codes of the doubts about it."""
 TDM_SIGNALS = ("tdm-reservation", "tdm-policy")
 _KEY = re.compile(rb'"tdm-reservation"\s*:')
 

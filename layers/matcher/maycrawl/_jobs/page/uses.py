@@ -17,7 +17,7 @@ from ..._core.uses import USES, Statement
 from .markup import Markup, MetaTag, markup_of
 from .result import Signal
 from .signals import RULES, OwnSignals
-from .tdmrep import TDMREP
+from .well_known import TDMREP
 
 _MAX_HTML_BYTES = 2 * 1024 * 1024
 _REFUSALS = {"noai": "ai-train", "noml": "ai-train", "noindex": "search", "none": "search"}

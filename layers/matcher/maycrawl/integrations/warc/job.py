@@ -17,7 +17,7 @@ from ..._base.values import Fetched
 from ..._io.shelves import opened
 from ..._jobs.client.copies import ROBOTS, as_outage, is_newer
 from ..._jobs.client.copy_folder import CopyFolder
-from ..._jobs.page.tdmrep import TDMREP
+from ..._jobs.page.well_known import TDMREP
 from ..._net.hops import Hop, follow
 from ..._net.resources import CRAWLERS_FILE
 from .records import Damaged, hops_in
