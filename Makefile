@@ -59,7 +59,7 @@ lint-template: .tools/sam/ready
 reference: .tools/dev/ready
 	PYTHONPATH=layers/matcher $(DEV)/python scripts/reference.py >docs/library.md
 
-bench: .tools/dev/ready .tools/peers/ready
+bench: .tools/dev/ready .tools/peers/ready .tools/layer/ready $(if $(shell command -v npm),node_modules/ready)
 	PYTHONPATH=.:layers/matcher:functions/api:functions/keeper:scripts $(NO_AWS) $(DEV)/python -m tests.benchmarks $(ARGS)
 
 fuzz: .tools/dev/ready

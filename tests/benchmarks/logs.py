@@ -11,6 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from pathlib import Path
 
+import pytest
+
 import maycrawl
 from tests.support.data import WORDPRESS, outside
 
@@ -112,7 +114,7 @@ def _timed_rows(robots, sample):
 
 def run():
     if not shutil.which("goaccess"):
-        raise SystemExit("This part needs GoAccess: apt-get install goaccess")
+        pytest.skip("It needs GoAccess: apt-get install goaccess")
     sample = gzip.decompress(outside("access.log.gz").read_bytes())
     entries, layouts = _named_layouts(sample)
     with tempfile.TemporaryDirectory() as name:

@@ -6,6 +6,8 @@ import shutil
 import statistics
 import subprocess
 
+import pytest
+
 import maycrawl
 from tests.support import servers
 from tests.support.data import real_files
@@ -52,7 +54,7 @@ def _typical_file():
 
 def _rows():
     if not (shutil.which("wrk") and shutil.which("nginx", path="/usr/sbin")):
-        raise SystemExit("This part needs nginx and wrk: apt-get install nginx wrk")
+        pytest.skip("It needs nginx and wrk: apt-get install nginx wrk")
     robots, closed = _typical_file()
     with contextlib.ExitStack() as stack:
         running, names = [stack.enter_context(_nginx(""))], []
