@@ -121,8 +121,8 @@ def fix(
             elif not (write or check):
                 say_file(result.data)
             _say_effects(result, len(results) > 1, verbose)
-    if not (write or check or as_json) and sys.stdout.isatty() and any(map(_is_unsaved, results)):
-        say_hint("Nothing is saved yet. Add --write, or send the output to a new file.")
+    if not (write or check or as_diff or as_json) and sys.stdout.isatty() and any(map(_is_unsaved, results)):
+        say_hint("Nothing is saved yet. Send this to a new file, or add --write for a local one.")
     return results.status
 
 
