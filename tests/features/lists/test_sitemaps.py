@@ -6,7 +6,7 @@ import json
 import pytest
 
 import maycrawl
-from tests.support.site import redirect, reply
+from tests.support.site import TDMREP, redirect, reply
 
 
 def urls_of(site):
@@ -88,7 +88,7 @@ def test_sitemaps_are_followed_once_and_other_origins_are_counted_apart(cli, sit
     assert (status, [one["url"] for one in report["checks"]]) == (1, [f"{site.url}/yes", f"{site.url}/no/1"])
     assert ([url.split("/")[2] for url in report["other_origin"]], site.paths) == (
         ["other.test"],
-        ["/robots.txt", "/index.xml", "/a.php", "/b.txt"],
+        ["/robots.txt", "/index.xml", "/a.php", "/b.txt", TDMREP],
     )
 
 
