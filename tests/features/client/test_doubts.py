@@ -79,3 +79,8 @@ def test_the_client_does_not_take_a_list_for_a_url_or_a_name_for_a_page():
     assert (
         codes(client.may(PAGE, {}, "page.html")) == codes(client.may(PAGE, {}, PAGE)) == ["signal-not-read"]
     )
+
+
+def test_a_page_with_more_elements_than_are_read_is_a_doubt():
+    found = serving("").may("https://a.test/", {}, "<b>" * 200_000 + '<meta name="robots" content="noai">')
+    assert [one.code for one in found.doubts] == ["signal-not-read"]

@@ -23,6 +23,8 @@ _SELF_CLOSED = re.compile(
     r"""(?:"[^"<]*+"|'[^'<]*+'|[^<>"'])*+(?<=/)>"""
 )
 """In XHTML such an element ends here. In HTML it would swallow all up to its end tag."""
+_MAX_ELEMENTS = 200_000
+"""The tokenizer keeps each element that is open, at about 250 bytes."""
 _MAX_TAGS = 20_000
 _MAX_TAG_LENGTH = 200_000
 _LITTLE_TEXT = 2500
@@ -68,6 +70,7 @@ class Markup:
     """Why it may have tags that were not seen."""
     title: str = ""
     text_length: int = 0
+    elements: int = 0
 
 
 def markup_of(page: Fetched) -> Markup:
@@ -115,6 +118,10 @@ def _read(text: str, markup: Markup, is_noscript: bool = False) -> None:
     templates, inside = 0, ""
     for event in stream(text):
         if event[0] == "start":
+            markup.elements += 1
+            if markup.elements > _MAX_ELEMENTS:
+                markup.fault = f"Only the page's first {_MAX_ELEMENTS:,} elements were read"
+                return
             inside, attributes = event[1]
             templates += inside == "template"
             if inside == "meta" and not templates:
