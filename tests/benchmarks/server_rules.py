@@ -21,7 +21,7 @@ BROWSER = (
 PAGE = {"page.html": "x" * 10_000}
 ROUNDS = 11
 ROWS = {
-    "ai-training": (False, ""),
+    "ai-training, confirmed names only": (False, ""),
     "With its unconfirmed names": (True, ""),
     "The same, with `pcre_jit on`": (True, "pcre_jit on;"),
 }
