@@ -63,7 +63,7 @@ def with_inherited(old: Document, new: Document, proposal: Proposal) -> Iterator
 
     Such a crawler stops reading the `*` group, so whatever only that group closes would open to it.
     """
-    past_end, known = proposal.line + len(proposal.lines), old.reading(RFC9309).addressees
+    past_end, known = proposal.line + len(proposal.lines), old.names
     for section in new.reading(RFC9309).sections:
         written = [one.name for one in section.agents if proposal.line <= one.line < past_end and one.name]
         if newcomers := [name for name in written if name.lower() not in known and name != "*"]:

@@ -78,7 +78,7 @@ class Plan:
         return tuple(map(self.spelling, (*self.model.unmet, *self.model.tangled)))
 
     def _has_own_group(self, token: str) -> bool:
-        return token in self._own.reading(identify(token).dialect).addressees
+        return token in self._own.reading(identify(token).dialect).names
 
     def _shut_out(self, token: str) -> None:
         """A name is repeated even where its own group blocks it, so that the owner can delete that group."""
@@ -180,7 +180,7 @@ class Plan:
                 self.pinned.append(token)
 
     def _loses_its_group(self, agent: Agent) -> bool:
-        named = self._own.reading(agent.dialect).addressees
+        named = self._own.reading(agent.dialect).names
         return (
             next((one for one, _ in agent.candidates if one in named or one in self.leaving), "")
             in self.leaving
@@ -194,7 +194,7 @@ class Plan:
     def _fallbacks(self, token: str) -> list[str]:
         """The names that it would look for, and find, if it had no group."""
         agent = identify(token)
-        named = self._own.reading(agent.dialect).addressees
+        named = self._own.reading(agent.dialect).names
         others = (one for one, basis in agent.candidates if basis != "named")
         return [one for one in others if one in self.groups or (one in named and one not in self.leaving)]
 

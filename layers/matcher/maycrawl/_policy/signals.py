@@ -69,7 +69,7 @@ class Signaller:
                 self._set(section, self._request.signals_for(name.lower()))
         general = ["User-agent: *", _line(map("=".join, self._request.signals.items())), "Allow: /"]
         groups, draft = (
-            [] if "*" in reading.addressees else [general],
+            [] if "*" in reading.names else [general],
             self._draft.edited(self._taken, self._added),
         )
         return (draft.with_groups(groups, no_rule) for no_rule in NO_RULES)

@@ -9,7 +9,7 @@ from ..._base.escaping import markdown
 from ..._base.wording import counted, printable
 from .result import Changes, Diff, Impact
 
-PAGES_LISTED = 20
+_PAGES_LISTED = 20
 
 
 class TextLine(NamedTuple):
@@ -30,7 +30,7 @@ def change_lines(result: Changes) -> Iterator[TextLine]:
         yield from (TextLine(other.text, 1) for other in result.other_changes)
 
 
-def diff_lines(diff: Diff, pages_listed: int | None = PAGES_LISTED) -> Iterator[TextLine]:
+def diff_lines(diff: Diff, pages_listed: int | None = _PAGES_LISTED) -> Iterator[TextLine]:
     if diff.equivalent:
         yield TextLine("Equivalent: no crawler's access changes on any path.", 0, "allowed")
     else:

@@ -165,7 +165,7 @@ def misspelt_crawler(file: Subject) -> Iterator[Finding]:
             continue
         is_sure = other or catalog_speller().same_letters(name) or name.startswith(PREFERENCE_PREFIX)
         severity: Severity
-        if meant.lower() in file.reading.addressees:
+        if meant.lower() in file.reading.names:
             severity, effect = "info", "which the file also names"
         else:
             severity, effect = "error" if is_sure else "warning", "to which this group does not apply"
